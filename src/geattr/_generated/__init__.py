@@ -1,0 +1,1 @@
+"""The output of `python -m codegen`: one package for each schema."""

@@ -1,0 +1,66 @@
+"""The few pieces of protobuf's wire format that its Python API does not offer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from google.protobuf.message import DecodeError
+
+VARINT, FIXED64, DELIMITED, FIXED32 = 0, 1, 2, 5
+
+MAX_DEPTH = 100
+"""How deep messages may nest. Protobuf's parsers, GE's included, refuse more."""
+
+_ONE_BYTE = [bytes([number]) for number in range(128)]
+
+
+def varint(number: int) -> bytes:
+    """Encode an integer, a negative one as 64-bit two's complement."""
+    if 0 <= number < 128:
+        return _ONE_BYTE[number]
+    number &= 2**64 - 1
+    digits = bytearray()
+    while number > 127:
+        digits.append(number & 127 | 128)
+        number >>= 7
+    digits.append(number)
+    return bytes(digits)
+
+
+def field_key(number: int, wire_type: int) -> bytes:
+    """Encode the bytes that start a field."""
+    return varint(number << 3 | wire_type)
+
+
+def delimited(key: bytes, payload: bytes) -> bytes:
+    """Encode a string, message or packed field."""
+    return b"".join((key, varint(len(payload)), payload))
+
+
+def split_fields(data: memoryview) -> Iterator[tuple[int, memoryview]]:
+    """Yield each field's number and payload, without copying. A varint's payload is empty."""
+    position = 0
+    while position < len(data):
+        key, position = _read_varint(data, position)
+        wire_type = key & 7
+        if wire_type == DELIMITED:
+            size, position = _read_varint(data, position)
+        elif wire_type == VARINT:
+            size, position = 0, _read_varint(data, position)[1]
+        elif wire_type in (FIXED32, FIXED64):
+            size = 4 if wire_type == FIXED32 else 8
+        else:
+            raise DecodeError(f"wire type {wire_type}")
+        if position + size > len(data):
+            raise DecodeError("a field runs past the end")
+        yield key >> 3, data[position : position + size]
+        position += size
+
+
+def _read_varint(data: memoryview, start: int) -> tuple[int, int]:
+    number = 0
+    for count, byte in enumerate(data[start : start + 10]):
+        number |= (byte & 127) << 7 * count
+        if byte < 128:
+            return number, start + count + 1
+    raise DecodeError("a number runs past the end")

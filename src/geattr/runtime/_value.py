@@ -1,0 +1,110 @@
+"""What every schema's `AttrValue` has, apart from its typed getters and setters."""
+
+from __future__ import annotations
+
+from enum import IntEnum
+from typing import Any, ClassVar, Generic, TypeVar, cast
+
+from google.protobuf.message import Message
+
+from geattr._errors import KindError, short_repr, wrong_type
+from geattr.runtime._kinds import Kind, T
+from geattr.runtime._lists import is_blank
+from geattr.runtime._table import KindTable
+
+_ValueTypeT = TypeVar("_ValueTypeT", bound=IntEnum)
+_AttrT = TypeVar("_AttrT", bound=Message)
+_SelfT = TypeVar("_SelfT", bound="BaseValue[Any, Any]")
+
+
+class BaseValue(Generic[_ValueTypeT, _AttrT]):
+    """One value of any kind. It keeps its kind once it has one."""
+
+    __slots__ = ("_attr",)
+    table: ClassVar[KindTable]
+
+    def __init__(self, value: object = None, kind: _ValueTypeT | None = None) -> None:
+        """Make an empty value, or hold a copy of `value`. The kind is inferred unless stated."""
+        self._attr = cast(_AttrT, self.table.message())
+        if value is not None or kind is not None:
+            self.set(value, kind)
+
+    @classmethod
+    def view(cls: type[_SelfT], attr: Message) -> _SelfT:
+        """Wrap an `AttrDef` without copying it, so that writes reach its owner."""
+        if not cls.table.whole.accepts(type(attr)):
+            raise wrong_type(cls.table.message.DESCRIPTOR.full_name, attr)
+        value = cls.__new__(cls)
+        value._attr = attr
+        return value
+
+    @property
+    def attr_def(self) -> _AttrT:
+        """The message that holds the value, live."""
+        return self._attr
+
+    @property
+    def value_type(self) -> _ValueTypeT:
+        """The kind. It is `NONE` if the value is empty, or is of no single known kind."""
+        kind = self.table.kind_of(self._attr)
+        return cast(_ValueTypeT, self.table.value_types[kind] if kind else self.table.none)
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether no value is set. `0`, `""` and `[]` are values."""
+        return is_blank(self._attr)
+
+    def get(self) -> Any:
+        """Return the value, whatever its kind, or `None` if it is empty. Messages are live."""
+        if kind := self.table.kind_of(self._attr):
+            return kind.read(self._attr)
+        if self.is_empty:
+            return None
+        if self.table.is_blank_list(self._attr):
+            return []
+        raise KindError(f"expected a value of one known kind, found {self.describe()}")
+
+    def set(self, value: object, kind: _ValueTypeT | None = None) -> None:
+        """Store a copy of `value`, which must fit the kind that is already held."""
+        self._set(None if kind is None else self.table.stated(kind), value)
+
+    def describe(self) -> str:
+        """Name the kind in words, as error messages do."""
+        return self.table.describe(self._attr)
+
+    def copy(self: _SelfT) -> _SelfT:
+        """Return a deep copy."""
+        return self.view(self.table.whole.encode(self._attr))
+
+    def _get(self, kind: Kind[T]) -> T:
+        if not kind.holds(self._attr):
+            raise self.table.mismatch(kind, self._attr)
+        return kind.read(self._attr)
+
+    def _set(self, stated: Kind[Any] | None, value: object) -> None:
+        if isinstance(value, BaseValue):
+            value = value.attr_def
+        kind, encoded = self.table.prepare(value, self._attr, stated)
+        kind.store(self._attr, encoded)
+
+    def _content(self) -> bytes:
+        """Return bytes that are equal for equal values, whether or not a list is tagged."""
+        attr: Message = self._attr
+        if kind := self.table.kind_of(attr):
+            attr = self.table.message()
+            kind.store(attr, kind.encode(self.get()))
+        return attr.SerializeToString(deterministic=True)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BaseValue):
+            return NotImplemented
+        return self.table is other.table and self._content() == other._content()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.view, (self.table.whole.encode(self._attr),)
+
+    def __repr__(self) -> str:
+        name = type(self).__name__
+        if self.value_type:
+            return f"{name}({short_repr(self.get())}, ValueType.{self.value_type.name})"
+        return f"{name}()" if self.is_empty else f"<{name}: {self.describe()}>"
