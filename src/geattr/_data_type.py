@@ -70,3 +70,23 @@ class DataType(OpenEnum):
     FLOAT4_E2M1 = 40
     FLOAT4_E1M2 = 41
     HIFLOAT4 = 42
+
+    @property
+    def bits(self) -> int | None:
+        """The size of one element, or `None` if it varies or is unknown."""
+        return next((bits for bits, names in _BITS.items() if self.name in names.split()), None)
+
+
+_BITS = {
+    1: "UINT1",
+    2: "INT2 UINT2",
+    4: "INT4 FLOAT4_E2M1 FLOAT4_E1M2 HIFLOAT4",
+    6: "FLOAT6_E3M2 FLOAT6_E2M3",
+    8: "BOOL INT8 UINT8 QINT8 QUINT8 DUAL_SUB_INT8 DUAL_SUB_UINT8 "
+    "HIFLOAT8 FLOAT8_E5M2 FLOAT8_E4M3FN FLOAT8_E8M0",
+    16: "FLOAT16 BF16 INT16 UINT16 QINT16 QUINT16",
+    32: "FLOAT INT32 UINT32 QINT32 COMPLEX32",
+    40: "DUAL",
+    64: "DOUBLE INT64 UINT64 COMPLEX64 RESOURCE VARIANT",
+    128: "COMPLEX128",
+}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from google.protobuf.message import DecodeError
 
@@ -35,6 +36,11 @@ def field_key(number: int, wire_type: int) -> bytes:
 def delimited(key: bytes, payload: bytes) -> bytes:
     """Encode a string, message or packed field."""
     return b"".join((key, varint(len(payload)), payload))
+
+
+def is_repeated(field: Any) -> bool:
+    """Return whether a field is repeated. Protobuf 7 and protobuf 5 share no spelling."""
+    return bool(field.is_repeated if hasattr(field, "is_repeated") else field.label == 3)
 
 
 def split_fields(data: memoryview) -> Iterator[tuple[int, memoryview]]:

@@ -37,7 +37,8 @@ def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, _NOT_LISTS)
 
 
-def _elements(values: Any, label: str) -> Sequence[Any]:
+def elements(values: Any, label: str) -> Sequence[Any]:
+    """Return the elements of a value that stands for a list."""
     values = plain(values)
     if not is_list(values):
         raise wrong_type(label, values)
@@ -57,7 +58,7 @@ class ListKind(Kind[list[T]]):
     def encode(self, value: object) -> Any:
         if type(value) is list or type(value) is tuple:
             return self.element.encode_all(value)
-        return self.element.encode_all(_elements(value, self.label))
+        return self.element.encode_all(elements(value, self.label))
 
     def encode_item(self, value: object, list_setter: str) -> Any:
         """Check one element. `list_setter` names the function that takes a whole list."""
@@ -68,12 +69,17 @@ class ListKind(Kind[list[T]]):
                 raise KindError(f"{error.problem}; {list_setter} stores a whole list") from None
             raise
 
-    def store(self, attr: Message, encoded: Any) -> None:
+    def mark(self, attr: Message) -> Any:
+        """Make `attr` a list with this kind's tag, and return the list message."""
         stored = getattr(attr, self.field)
         if self.tag:
             setattr(stored, self.tag.field, self.tag.value)
         else:
             stored.SetInParent()
+        return stored
+
+    def store(self, attr: Message, encoded: Any) -> None:
+        stored = self.mark(attr)
         # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
         del getattr(stored, self.items.name)[:]
         if stored.SerializeToString() != self._empty:
@@ -82,10 +88,7 @@ class ListKind(Kind[list[T]]):
 
     def append(self, attr: Message, encoded: Any) -> None:
         """Add one encoded element to an `attr` that has no value or holds only this kind."""
-        stored = getattr(attr, self.field)
-        if self.tag:
-            setattr(stored, self.tag.field, self.tag.value)
-        self.element.extend(stored, self.items, (encoded,))
+        self.element.extend(self.mark(attr), self.items, (encoded,))
 
     def holds(self, attr: Message) -> bool:
         stored = getattr(attr, self.field)
@@ -121,28 +124,30 @@ class NestedListKind(Kind[list[list[T]]]):
         self, suffix: str, field: str, *, element: ElementKind[T], rows: str, items: Repeated
     ) -> None:
         super().__init__(suffix, field)
-        self.element, self._rows, self._items = element, rows, items
+        self.element, self.rows, self.items = element, rows, items
 
     def encode(self, value: object) -> list[Any]:
         encoded = []
-        for index, row in enumerate(_elements(value, self.label)):
+        for index, row in enumerate(elements(value, self.label)):
             try:
-                items = (
-                    row if type(row) is list else _elements(row, f"list of {self.element.label}")
-                )
-                encoded.append(self.element.encode_all(items))
+                encoded.append(self.encode_row(row))
             except GeAttrError as error:
                 raise error.at(f"row {index}") from None
         return encoded
+
+    def encode_row(self, row: object) -> Any:
+        """Check one row."""
+        items = row if type(row) is list else elements(row, f"list of {self.element.label}")
+        return self.element.encode_all(items)
 
     def store(self, attr: Message, encoded: list[Any]) -> None:
         stored = getattr(attr, self.field)
         stored.SetInParent()
         stored.Clear()
-        add_row = getattr(stored, self._rows).add
+        add_row = getattr(stored, self.rows).add
         for row in encoded:
-            self.element.extend(add_row(), self._items, row)
+            self.element.extend(add_row(), self.items, row)
 
     def decode(self, stored: Message) -> list[list[T]]:
-        decode_all, name = self.element.decode_all, self._items.name
-        return [decode_all(getattr(row, name)) for row in getattr(stored, self._rows)[:]]
+        decode_all, name = self.element.decode_all, self.items.name
+        return [decode_all(getattr(row, name)) for row in getattr(stored, self.rows)[:]]

@@ -34,6 +34,7 @@ class KindTable:
         self.message, self._oneof, self.none, self.kinds = message, oneof, none, kinds
         self.whole = _WholeAttr(message.DESCRIPTOR.name, "", message=message)
         self.value_types = {kind: value_type for value_type, kind in kinds.items()}
+        self.by_name = {value_type.name: kind for value_type, kind in kinds.items()}
 
         lists = [kind for kind in kinds.values() if isinstance(kind, ListKind)]
         self._by_field = {kind.field: kind for kind in kinds.values() if kind not in lists}
@@ -50,15 +51,26 @@ class KindTable:
         ]
         for candidates in self._by_depth:
             candidates.sort(key=lambda pair: pair[0].generality)
-        self._by_python_type = {
+        self.by_python_type = {
             element.python_type: kind for element, kind in reversed(self._by_depth[0])
         }
 
     def stated(self, value_type: object) -> Kind[Any]:
         """Return the kind that a `ValueType` stands for."""
-        if not isinstance(value_type, IntEnum) or value_type not in self.kinds:
+        if not isinstance(value_type, type(self.none)) or value_type not in self.kinds:
             raise wrong_type("the ValueType of one of this schema's kinds", value_type)
         return self.kinds[value_type]
+
+    def list_of(self, kind: Kind[Any]) -> Kind[Any]:
+        """Return the kind of a list whose elements are of a kind."""
+        if isinstance(kind, ListKind):
+            wanted = kind.element.python_type
+            found = [outer for inner, outer in self._by_depth[2] if inner.python_type is wanted]
+        else:
+            found = [outer for inner, outer in self._by_depth[1] if inner is kind]
+        if not found:
+            raise KindError(f"no kind holds a list of {kind.label}")
+        return found[0]
 
     def kind_of(self, attr: Any) -> Kind[Any] | None:
         """Return the one kind that `attr` holds, or `None` if it has no value or no single kind."""
@@ -119,7 +131,7 @@ class KindTable:
         if stated is None and current is not None and (held := self.kind_of(current)):
             return held, held.encode(value)
         if stated is None:
-            stated, value = self._infer(value)
+            stated, value = self.infer(value)
             if stated is None:
                 if current is not None and not value and self.is_blank_list(current):
                     return self.whole, self.whole.encode(current)
@@ -148,10 +160,10 @@ class KindTable:
     def _kind_change(self, current: Message, found: str) -> KindError:
         return KindError(f"expected {self.describe(current)}, as is stored now, found {found}")
 
-    def _infer(self, given: Any) -> tuple[Kind[Any] | None, Any]:
+    def infer(self, given: Any) -> tuple[Kind[Any] | None, Any]:
         """Return a value's kind, or `None` if it has no elements, and the value as plain lists."""
-        if type(given) in self._by_python_type:
-            return self._by_python_type[type(given)], given
+        if type(given) in self.by_python_type:
+            return self.by_python_type[type(given)], given
         value = plain(given)
         depth, leaves = 0, [value]
         if is_list(value):

@@ -1,0 +1,1 @@
+"""Real files: `.om` models, `.air` graphs and text dumps."""

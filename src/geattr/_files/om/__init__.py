@@ -1,0 +1,1 @@
+"""The `.om` container, and the encodings inside it."""

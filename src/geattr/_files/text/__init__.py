@@ -1,0 +1,1 @@
+"""Protobuf text, as GE prints it."""

@@ -1,0 +1,217 @@
+"""Text to wire bytes, fast, by using how regularly GE prints.
+
+A message's text is cut at the closing braces of its own indentation. Each *piece* is then some
+scalar lines and one block, and most pieces of a dump have been seen before, so they are looked up.
+Indentation only proposes the cuts: a wrong cut leaves a piece that does not parse. A line or a
+block that is not as GE prints it goes to protobuf's parser, and if that fails, the whole text does.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from geattr._errors import FormatError
+from geattr._files.text.leaves import Encoder, encoder_for
+from geattr._wire import DELIMITED, MAX_DEPTH, field_key, is_repeated, varint
+
+_LARGE = 1 << 16
+"""A block of more bytes than this is read in place, and is not remembered."""
+
+_MEMORY = 1 << 25
+"""How many bytes of text are remembered before all are forgotten."""
+
+_INDENT = re.compile(rb"\{\n([ \t]{1,16})[a-z]")
+
+# Wire bytes, and one bit for each singular field or oneof that they set. Two of one is an error
+# in text, but not on the wire.
+_Fields = tuple[bytes, int]
+
+
+class _IrregularError(Exception):
+    """The text cannot be read in pieces."""
+
+
+class _Type:
+    """One message type: its fields by name, and the lines and pieces seen in it."""
+
+    def __init__(self, descriptor: Any, types: dict[str, _Type]) -> None:
+        types[descriptor.full_name] = self
+        self.descriptor = descriptor
+        self.bits: dict[str, int] = {}
+        self.scalars: dict[bytes, tuple[bytes, Encoder, int]] = {}
+        self.blocks: dict[bytes, tuple[bytes, _Type, int]] = {}
+        self.lines: dict[bytes, _Fields] = {}
+        self.pieces: dict[bytes, _Fields] = {}
+        for field in descriptor.fields:
+            first = field.containing_oneof.fields[0] if field.containing_oneof else field
+            bit = self.bits[field.name] = 0 if is_repeated(field) else 1 << first.index
+            name = field.name.encode()
+            if inner := field.message_type:
+                held = types.get(inner.full_name) or _Type(inner, types)
+                self.blocks[name] = field_key(field.number, DELIMITED), held, bit
+            elif leaf := encoder_for(field):
+                self.scalars[name] = field_key(field.number, leaf[0]), leaf[1], bit
+
+
+def text_to_wire(text: bytes, descriptor: Any) -> tuple[bytes, set[str]]:
+    """Return the wire bytes of a text with LF line ends, and the names that the schema lacks."""
+    reader = _Reader(text)
+    try:
+        return reader.read(descriptor), reader.unknown_names
+    except _IrregularError:
+        pass
+
+    from geattr._files.text import authority
+
+    if sum(end - start for start, end in reader.sound_spans) > _LARGE:
+        # If the rest has a syntax error, this finds it without reading the sound part again.
+        authority.parse(_blanked(text, reader.sound_spans), descriptor)
+    wire, _, unknown_names = authority.parse(text, descriptor)
+    return wire, unknown_names
+
+
+def _blanked(text: bytes, spans: list[tuple[int, int]]) -> bytes:
+    pieces, copied = [], 0
+    for start, end in sorted(spans):
+        pieces += [text[copied:start], b"\n" * text.count(b"\n", start, end)]
+        copied = end
+    return b"".join([*pieces, text[copied:]])
+
+
+class _Reader:
+    """Each part of the text that it handles starts with a line break, or at the very start."""
+
+    def __init__(self, text: bytes) -> None:
+        self._text = text
+        indent = found[1] if (found := _INDENT.search(text, 0, _LARGE)) else b"  "
+        self._closers = [b"\n" + indent * depth + b"}" for depth in range(MAX_DEPTH + 1)]
+        self._types: dict[str, _Type] = {}
+        self._room = _MEMORY
+        self.unknown_names: set[str] = set()
+        self.sound_spans: list[tuple[int, int]] = []
+
+    def read(self, descriptor: Any) -> bytes:
+        try:
+            return self._large_body(_Type(descriptor, self._types), 0, len(self._text), 0)
+        except IndexError:  # There is no closer for this depth.
+            raise _IrregularError from None
+        finally:
+            self._forget()
+
+    def _large_body(self, held: _Type, start: int, end: int, depth: int) -> bytes:
+        text, closer = self._text, self._closers[depth]
+        wires: list[bytes] = []
+        seen, first_end = 0, start
+        try:
+            while (stop := text.find(closer, start, end)) >= 0:
+                if stop - start > _LARGE:
+                    wire, bits = self._large_piece(held, start, stop, depth)
+                else:
+                    wire, bits = self._piece(held, text[start:stop], depth)
+                if seen & bits:
+                    raise _IrregularError
+                seen |= bits
+                start = stop + len(closer)
+                first_end = first_end if wires else start
+                wires.append(wire)
+            if text.find(b" {\n", start, end) >= 0:
+                # The block is never closed. Reading it still shows how much of it is sound.
+                self._large_piece(held, start, end, depth)
+                raise _IrregularError
+            wires.append(self._lines(held, text[start:end], seen)[0])
+        except _IrregularError:
+            self.sound_spans.append((first_end, start))
+            raise
+        return b"".join(wires)
+
+    def _large_piece(self, held: _Type, start: int, end: int, depth: int) -> _Fields:
+        brace = self._text.find(b" {\n", start, end)
+        lines, _, name = self._text[start : max(brace, start)].rpartition(b"\n")
+        if (block := held.blocks.get(name.lstrip())) is None:
+            return self._piece(held, self._text[start:end], depth)
+        key, inner, bit = block
+        before, bits = self._lines(held, lines, 0)
+        if bits & bit:
+            raise _IrregularError
+        body = self._large_body(inner, brace + 2, end, depth + 1)
+        return b"".join((before, key, varint(len(body)), body)), bits | bit
+
+    def _piece(self, held: _Type, piece: bytes, depth: int) -> _Fields:
+        """Read some scalar lines, then a block without its closing brace."""
+        brace = piece.find(b" {\n")
+        if brace < 0:
+            if not piece.endswith(b" {"):
+                raise _IrregularError
+            brace = len(piece) - 2
+        lines, _, name = piece[:brace].rpartition(b"\n")
+        if (block := held.blocks.get(name.lstrip())) is None:
+            return self._ask_protobuf(held, piece + b"\n}")
+        key, inner, bit = block
+
+        *pieces, tail = piece[brace + 2 :].split(self._closers[depth + 1])
+        wires = []
+        seen = 0
+        known = inner.pieces
+        for each in pieces:
+            if (fields := known.get(each)) is None:
+                fields = known[each] = self._piece(inner, each, depth + 1)
+                self._room -= len(each) + 200
+            wire, bits = fields
+            if bits:
+                if seen & bits:
+                    raise _IrregularError
+                seen |= bits
+            wires.append(wire)
+        if tail:
+            wires.append(self._lines(inner, tail, seen)[0])
+        body = b"".join(wires)
+        if self._room < 0:
+            self._forget()
+
+        if not lines:
+            return key + varint(len(body)) + body, bit
+        before, bits = self._lines(held, lines, 0)
+        if bits & bit:
+            raise _IrregularError
+        return b"".join((before, key, varint(len(body)), body)), bits | bit
+
+    def _lines(self, held: _Type, text: bytes, seen: int) -> _Fields:
+        wires = []
+        known = held.lines
+        for line in text.split(b"\n"):
+            if not line:
+                continue
+            if (fields := known.get(line)) is None:
+                name, _, value = line.partition(b": ")
+                try:
+                    key, encode, bit = held.scalars[name.lstrip()]
+                    fields = key + encode(value), bit
+                except (LookupError, ValueError):
+                    fields = self._ask_protobuf(held, line)
+                if self._room > 0 and len(line) < _LARGE:
+                    known[line] = fields
+                    self._room -= len(line) + 200
+            wire, bits = fields
+            if bits:
+                if seen & bits:
+                    raise _IrregularError
+                seen |= bits
+            wires.append(wire)
+        return b"".join(wires), seen
+
+    def _ask_protobuf(self, held: _Type, text: bytes) -> _Fields:
+        from geattr._files.text import authority
+
+        try:
+            wire, field_names, unknown_names = authority.parse(text, held.descriptor)
+        except FormatError:
+            raise _IrregularError from None
+        self.unknown_names |= unknown_names
+        return wire, sum({held.bits.get(name, 0) for name in field_names})
+
+    def _forget(self) -> None:
+        self._room = _MEMORY
+        for held in self._types.values():
+            held.lines.clear()
+            held.pieces.clear()

@@ -1,0 +1,1 @@
+"""Holders: mappings of attributes, with their text and JSON dumps."""

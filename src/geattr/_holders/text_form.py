@@ -1,0 +1,52 @@
+"""A value as PyPTO's text dump shows it."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+from google.protobuf.message import Message
+
+from geattr._errors import FormatError
+from geattr._holders.json_form import MAX_NESTING, too_deep
+from geattr.runtime._kinds import plain
+
+
+class DumpedValue:
+    """A value of one of PyPTO's own types, which knows its text."""
+
+    __slots__ = ()
+
+    list_separator = ", "
+
+    def dump_text(self) -> str:
+        """Return the value as PyPTO prints it."""
+        raise NotImplementedError
+
+
+def value_text(value: object, depth: int = 0) -> str:
+    """Return PyPTO's text for the types that it has, and a text in the same style for others."""
+    if depth > MAX_NESTING:
+        raise too_deep()
+    match plain(value):
+        case DumpedValue() as own:
+            return own.dump_text()
+        case Enum() as member:
+            return member.name
+        case bool(flag):
+            return str(int(flag))
+        case float(number):
+            return f"{number:f}"
+        case str(text):
+            return text
+        case list(items) | tuple(items):
+            separator = getattr(items[0], "list_separator", ", ") if items else ""
+            return f"[{separator.join([value_text(item, depth + 1) for item in items])}]"
+        case Message() as message:
+            from google.protobuf import text_format
+
+            return text_format.MessageToString(message, as_one_line=True)
+        case other:
+            try:
+                return repr(other)
+            except (ValueError, RecursionError) as error:
+                raise FormatError(f"cannot be printed: {error}") from None

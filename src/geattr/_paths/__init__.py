@@ -1,0 +1,1 @@
+"""Attribute paths, on any Python object and on IR messages."""

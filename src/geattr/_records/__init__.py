@@ -1,0 +1,1 @@
+"""Dataclasses to and from attributes."""

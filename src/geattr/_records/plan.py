@@ -1,0 +1,178 @@
+"""A dataclass's plan: how each field is read and written. It is worked out once for a schema."""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+from collections.abc import Callable
+from functools import lru_cache
+from types import NoneType, UnionType
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Generic,
+    NamedTuple,
+    TypeVar,
+    Union,
+    get_args,
+    get_origin,
+    get_type_hints,
+)
+
+from geattr._errors import GeAttrError, KindError, RecordError, wrong_type
+from geattr._records.codecs import Codec, codec_for, flattened
+from geattr.runtime._annotations import NO_DEFAULT
+from geattr.runtime._kinds import Kind
+from geattr.runtime._places import check_key, place_of
+from geattr.runtime._schemas import Schema, schema_of
+
+_RecordT = TypeVar("_RecordT")
+
+# Called as a generated getter is, with an attribute map, a key and a default.
+_Getter = Callable[[Any, str, object], Any]
+
+
+class _Field(NamedTuple):
+    name: str
+    key: str
+    codec: Codec
+    get: _Getter
+    default: object
+    stores_none: bool
+    """Whether `None` is written as a missing key, which it then reads back from."""
+
+
+class Plan(Generic[_RecordT]):
+    """Reads and writes one dataclass, on messages of one schema."""
+
+    def __init__(self, cls: type[_RecordT], schema: Schema) -> None:
+        if not (isinstance(cls, type) and dataclasses.is_dataclass(cls)):
+            raise wrong_type("a dataclass", cls)
+        self._cls: type[_RecordT] = cls
+        self._schema = schema
+        try:
+            hints = get_type_hints(cls, localns={cls.__name__: cls}, include_extras=True)
+        except NameError as error:
+            raise KindError(f"cannot resolve the annotations of {cls.__name__}: {error}") from None
+
+        self._fields: list[_Field] = []
+        errors: list[GeAttrError] = []
+        for field in dataclasses.fields(cls):
+            try:
+                if field.init:
+                    self._fields.append(self._plan_field(field, hints[field.name]))
+            except GeAttrError as error:
+                errors.append(error.at(f"field {field.name!r}"))
+        if errors:
+            raise RecordError(f"{cls.__name__} cannot be a record:", errors)
+
+        self._names = [field.name for field in self._fields]
+        self._reads = [(field.get, field.key, field.default) for field in self._fields]
+        self._positional = self._names == [
+            parameter.name
+            for parameter in inspect.signature(cls).parameters.values()
+            if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
+        ]
+
+    def _plan_field(self, field: dataclasses.Field[Any], hint: Any) -> _Field:
+        key = field.metadata.get("key", field.name)
+        check_key(key)
+        if any(key == earlier.key for earlier in self._fields):
+            raise KindError(f"an earlier field has the key {key!r} too")
+
+        default: Any = NO_DEFAULT if field.default is dataclasses.MISSING else field.default
+        factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
+        optional = get_origin(hint) in (Union, UnionType) and NoneType in get_args(hint)
+        if optional and len(get_args(hint)) == 2:
+            [hint] = set(get_args(hint)) - {NoneType}
+            if default is NO_DEFAULT and factory is None:
+                default = None
+        codec = codec_for(hint, self._schema.table, self._nested)
+        get = self._schema.getters[codec.kind]
+        if codec.load or factory:
+            get = _converting(get, codec.load, factory)
+        return _Field(field.name, key, codec, get, default, optional and default is None)
+
+    def _nested(self, cls: type) -> Codec:
+        kind: Any = self._schema.table.by_name.get("NAMED_ATTRS")
+        if kind is None:
+            raise KindError("the schema has no NAMED_ATTRS kind to hold a nested record")
+        named_attrs = kind.python_type
+
+        # The plan is looked up on use, since a record may hold its own class.
+        def dump(record: object) -> object:
+            message = named_attrs()
+            plan_for(cls, named_attrs).write(message, record)
+            return message
+
+        return Codec(kind, lambda message: plan_for(cls, named_attrs).read(message), dump)
+
+    def read(self, message: Any) -> _RecordT:
+        """Return a record of the attributes of `message`."""
+        attrs = message.attr
+        values: list[object] = []
+        errors: list[GeAttrError] = []
+        for get, key, default in self._reads:
+            try:
+                values.append(get(attrs, key, default))
+            except GeAttrError as error:
+                errors += flattened(error, "")
+        if errors:
+            raise RecordError(f"cannot read {self._cls.__name__}:", errors).at(place_of(message))
+        if self._positional:
+            return self._cls(*values)
+        return self._cls(**dict(zip(self._names, values, strict=True)))
+
+    def write(self, message: Any, record: object) -> None:
+        """Store a record's fields as attributes of `message`, all or nothing."""
+        if not isinstance(record, self._cls):
+            raise wrong_type(self._cls.__name__, record)
+        attrs = message.attr
+        prepared: dict[str, tuple[Kind[Any], object] | None] = {}
+        errors: list[GeAttrError] = []
+        for field in self._fields:
+            try:
+                prepared[field.key] = self._prepare(field, getattr(record, field.name), attrs)
+            except GeAttrError as error:
+                errors += flattened(error, place_of(None, field.key))
+        if errors:
+            raise RecordError(f"cannot write {self._cls.__name__}:", errors).at(place_of(message))
+        for key, write in prepared.items():
+            if write:
+                kind, encoded = write
+                kind.store(attrs[key], encoded)
+            elif key in attrs:
+                del attrs[key]
+
+    def _prepare(self, field: _Field, value: object, attrs: Any) -> tuple[Kind[Any], object] | None:
+        if value is None:
+            if field.stores_none:
+                return None
+            raise KindError("None can be stored only in an optional field whose default is None")
+        kind, _, dump = field.codec
+        current = attrs[field.key] if field.key in attrs else None
+        return self._schema.table.prepare(dump(value) if dump else value, current, kind)
+
+
+def _converting(
+    get: _Getter, load: Callable[[Any], object] | None, factory: Callable[[], object] | None
+) -> _Getter:
+    def get_converted(attrs: Any, key: str, default: object) -> object:
+        if key not in attrs:
+            return factory() if factory else get(attrs, key, default)
+        value = get(attrs, key, default)
+        try:
+            return load(value) if load else value
+        except GeAttrError as error:
+            raise RecordError("", flattened(error, place_of(None, key))) from None
+
+    return get_converted
+
+
+def plan_for(cls: type[_RecordT], message_class: type) -> Plan[_RecordT]:
+    """Return the plan of a dataclass on messages of a class."""
+    return Plan(cls, schema_of(message_class))
+
+
+if not TYPE_CHECKING:  # As a decorator, the cache would hide the generic signature.
+    plan_for = lru_cache(maxsize=1024)(plan_for)

@@ -1,0 +1,108 @@
+"""The holder itself."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Mapping
+from types import UnionType
+from typing import Any, Final, TypeVar, Union, get_args, get_origin, overload
+
+from geattr._errors import KindError, wrong_type
+from geattr._holders import json_form
+from geattr._holders.base import BaseHolder
+from geattr.runtime._annotations import NO_DEFAULT
+from geattr.runtime._kinds import plain
+from geattr.tile._element import Element
+from geattr.tile._symbolic import SymbolicScalar
+
+OP_ATTR_PREFIX: Final = "op_attr_"
+"""Starts the names of an operator's ordinary parameters."""
+
+OP_EMUOP_PREFIX: Final = "op_emuop_"
+"""Starts the names of an emulated op's data, which passes carry over to new ops."""
+
+_T = TypeVar("_T")
+_DefaultT = TypeVar("_DefaultT")
+
+
+class AttrHolder(BaseHolder):
+    """Python values of any type, by name. Storing a key replaces its value, whatever it was."""
+
+    def __init__(self, values: Mapping[str, Any] | None = None) -> None:
+        self._store = {}
+        self.update(values or {})
+
+    def __copy__(self) -> AttrHolder:
+        twin = type(self)(dict(self._store))
+        twin.require(*self._required)
+        return twin
+
+    def __getitem__(self, key: str) -> Any:
+        if key in self._store:
+            return self._store[key]
+        raise self._missing(key)
+
+    @overload
+    def get_as(self, key: str, cls: type[_T]) -> _T: ...
+    @overload
+    def get_as(self, key: str, cls: type[_T], default: _DefaultT) -> _T | _DefaultT: ...
+    def get_as(self, key: str, cls: type[Any], default: object = NO_DEFAULT) -> object:
+        """Return a value of exactly that type, such as `float` or `list[int]`, live."""
+        if default is not NO_DEFAULT and key not in self:
+            return default
+        value = self[key]
+        if not _is_exactly(value, cls):
+            expected = str(cls) if get_origin(cls) else cls.__name__
+            raise wrong_type(expected, value).at(self._place(key))
+        return value
+
+    def _prepare(self, key: str, value: Any) -> Any:
+        return value
+
+    def _prepare_copy(self, key: str, source: Mapping[str, Any], *, replacing: bool) -> Any:
+        try:
+            return copy.deepcopy(source[key])
+        except RecursionError:
+            raise json_form.too_deep() from None
+        except TypeError as error:
+            raise KindError(f"cannot be copied: {error}") from None
+
+    def _prepare_json(self, key: str, data: object) -> Any:
+        return json_form.decode(data, _own_type_from_json)
+
+    def _commit(self, key: str, prepared: Any) -> None:
+        self._store[key] = prepared
+
+    def _json_of(self, key: str) -> object:
+        return json_form.encode(self._store[key], _own_type_to_json)
+
+
+def _is_exactly(value: Any, cls: Any) -> bool:
+    origin, arguments = get_origin(cls), get_args(cls)
+    if origin in (Union, UnionType):
+        return any(_is_exactly(value, option) for option in arguments)
+    if type(value) is not (origin or cls):
+        return False
+    if origin is dict:
+        return all(all(map(_is_exactly, item, arguments)) for item in value.items())
+    if origin is tuple and ... not in arguments:
+        return len(value) == len(arguments) and all(map(_is_exactly, value, arguments))
+    return not arguments or all(_is_exactly(item, arguments[0]) for item in value)
+
+
+def _own_type_to_json(value: object) -> object:
+    if isinstance(value, Element):
+        return value.to_json()
+    if isinstance(value, SymbolicScalar):
+        return {"$symbolic": value.to_json()}
+    if getattr(value, "ndim", None) == 0 and type(scalar := plain(value)) is not type(value):
+        return json_form.encode(scalar)
+    return json_form.no_json_form(value)
+
+
+def _own_type_from_json(data: Mapping[str, Any]) -> object:
+    if data.keys() == {"$symbolic"}:
+        return SymbolicScalar.from_json(data["$symbolic"])
+    if data.keys() >= {"data_type", "value"}:
+        return Element.from_json(data)
+    return json_form.unknown_object(data)
