@@ -21,6 +21,11 @@ from geattr._generated.ge import *
 
 # The layers above the accessors are imported on first use, which keeps `import geattr` quick.
 _LAZY = {
+    "_analysis.check": "Finding check",
+    "_analysis.diff": "Change diff",
+    "_analysis.editing": "set_from_text",
+    "_analysis.selection": "Count SelectedOp count_ops select_ops",
+    "_analysis.summary": "OpInfo Summary TensorInfo describe_op summarize",
     "_descriptors": "data_type_of format_of shape_of set_data_type set_format "
     "origin_data_type_of origin_format_of origin_shape_of",
     "_files.loading": "load",
@@ -32,6 +37,11 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
+    from geattr._analysis.check import Finding, check
+    from geattr._analysis.diff import Change, diff
+    from geattr._analysis.editing import set_from_text
+    from geattr._analysis.selection import Count, SelectedOp, count_ops, select_ops
+    from geattr._analysis.summary import OpInfo, Summary, TensorInfo, describe_op, summarize
     from geattr._descriptors import (
         data_type_of,
         format_of,
@@ -64,7 +74,10 @@ else:
 __all__ = [
     "AmbiguousNameError",
     "AttrHolder",
+    "Change",
+    "Count",
     "DataType",
+    "Finding",
     "FormatError",
     "GeAttrError",
     "IntWidth",
@@ -73,11 +86,19 @@ __all__ = [
     "MissingError",
     "MissingFieldError",
     "ModelFile",
+    "OpInfo",
     "PathSyntaxError",
     "RangeError",
     "RecordError",
+    "SelectedOp",
+    "Summary",
+    "TensorInfo",
+    "check",
+    "count_ops",
     "data_type_of",
     "delattr_",
+    "describe_op",
+    "diff",
     "format_of",
     "from_named_attrs",
     "getattr_",
@@ -87,10 +108,13 @@ __all__ = [
     "origin_format_of",
     "origin_shape_of",
     "read_attrs",
+    "select_ops",
     "set_data_type",
     "set_format",
+    "set_from_text",
     "setattr_",
     "shape_of",
+    "summarize",
     "to_named_attrs",
     "write_attrs",
 ]

@@ -15,6 +15,9 @@ from geattr._generated.ge.attr_map import (
 )
 from geattr._generated.ge.messages import TensorDescriptor
 
+_MAX_RANK = 1000  # The product of many more dimensions would take very long.
+_EARLY_PADDING = 32
+
 _LEGACY_TYPE = "__tensor_desc_data_type__"
 _LEGACY_TYPES = {13: DataType.DUAL, 33: DataType.COMPLEX32} | {
     n: DataType(n) for n in range(14, 23)
@@ -85,9 +88,28 @@ def shape_of(desc: TensorDescriptor) -> list[int]:
 def data_size_of(desc: TensorDescriptor) -> int | None:
     """Return how many bytes the shape and type call for, or `None` if they leave it open."""
     shape, bits = shape_of(desc), data_type_of(desc).bits
-    if bits is None or min(shape, default=0) < 0:
+    if bits is None or min(shape, default=0) < 0 or len(shape) > _MAX_RANK:
         return None
     return (math.prod(shape) * bits + 7) // 8
+
+
+def stored_shape(desc: TensorDescriptor, size: int) -> list[int] | None:
+    """Return the shape that `size` bytes of data have, or `None` if they do not fit the descriptor.
+
+    Early compilers tiled the data for the device, but left the NCHW shape in its descriptor.
+    """
+    shape, bits = shape_of(desc), data_type_of(desc).bits
+    if len(shape) == 4 and bits in (8, 16, 32) and min(shape) > 0:
+        n, c, h, w = shape
+        c0 = 32 if bits == 8 else 16
+        c1 = -(-c // c0)
+        tiled = {
+            "NC1HWC0": [n, c1, h, w, c0],
+            "FRACTAL_Z": None if h == 16 else [c1 * h * w, -(-n // 16), 16, c0],
+        }.get(format_of(desc))
+        if tiled and size - math.prod(tiled) * bits // 8 in (0, _EARLY_PADDING):
+            return tiled
+    return shape if size == data_size_of(desc) else None
 
 
 def origin_shape_of(desc: TensorDescriptor) -> list[int] | None:

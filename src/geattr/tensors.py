@@ -13,7 +13,14 @@ except ImportError as error:
     raise ImportError(f"{error}. Arrays need geattr's numpy extra: geattr[numpy]") from error
 
 from geattr._data_type import DataType
-from geattr._descriptors import data_size_of, data_type_of, set_data_type, set_format, shape_of
+from geattr._descriptors import (
+    data_size_of,
+    data_type_of,
+    set_data_type,
+    set_format,
+    shape_of,
+    stored_shape,
+)
 from geattr._errors import FormatError, KindError, short_repr, wrong_type
 from geattr._generated.ge.messages import TensorDef
 
@@ -30,6 +37,7 @@ _NUMPY_NAMES = {
     DataType.FLOAT4_E2M1: "float4_e2m1fn",
     DataType.STRING: "object",
 }
+_MAX_RANK = 64
 _STORED_AS_INTS = ("DUAL_SUB_", "Q")
 _STRING_HEAD = np.dtype([("offset", "<i8"), ("size", "<i8")])
 
@@ -52,19 +60,23 @@ def to_array(tensor: TensorDef, data: bytes | memoryview | None = None) -> NDArr
     """
     data = tensor.data if data is None else data
     data_type, shape = data_type_of(tensor.desc), shape_of(tensor.desc)
-    dtype, count = numpy_dtype(data_type), math.prod(shape)
-    if min(shape, default=0) < 0:
-        raise FormatError(f"the shape {short_repr(shape)} is not fully known")
+    dtype = numpy_dtype(data_type)
+    if min(shape, default=0) < 0 or len(shape) > _MAX_RANK:
+        raise FormatError(f"no array has the shape {short_repr(shape)}")
+    if data_type is not DataType.STRING:
+        if (stored := stored_shape(tensor.desc, len(data))) is None:
+            size = short_repr(data_size_of(tensor.desc))
+            expected = f"{size} bytes for {data_type.name} {short_repr(shape)}"
+            raise FormatError(f"expected {expected}, found {len(data)}")
+        shape = stored
+    count = math.prod(shape)
     if data_type is DataType.STRING:
         flat = np.array(_read_strings(bytes(data), count), dtype)
-    elif len(data) != (size := data_size_of(tensor.desc)):
-        expected = f"{short_repr(size)} bytes for {data_type.name} {short_repr(shape)}"
-        raise FormatError(f"expected {expected}, found {len(data)}")
     elif (bits := data_type.bits or 8) < 8:
         each = np.unpackbits(np.frombuffer(data, np.uint8), count=count * bits, bitorder="little")
         flat = np.packbits(each.reshape(count, bits), axis=1, bitorder="little").view(dtype)
     else:
-        flat = np.frombuffer(data, dtype)
+        flat = np.frombuffer(data, dtype, count)
     try:
         array = flat.reshape(shape)
     except ValueError as error:

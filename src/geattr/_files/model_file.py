@@ -8,11 +8,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from geattr._errors import AmbiguousNameError, FormatError, GeAttrError, MissingError, wrong_type
+from geattr._errors import (
+    AmbiguousNameError,
+    FormatError,
+    GeAttrError,
+    MissingError,
+    bad_index,
+    wrong_type,
+)
 from geattr._files import weights as _weights
 from geattr._files.source import Source, StoredModel
 from geattr._files.walk import PlacedGraph, graphs_in
 from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
+from geattr._paths.syntax import parse
 from geattr.runtime._places import place_of
 
 if TYPE_CHECKING:
@@ -123,9 +131,23 @@ class ModelFile:
 
     def placed_graphs(self) -> Iterator[PlacedGraph]:
         """Like `graphs`, with each one's model and its attribute path from that model."""
-        for number, stored in enumerate(self._stored):
-            if not stored.repeats_root:  # Of a subgraph's two copies, GE runs the root's.
-                yield from graphs_in(stored.model, number)
+        for number, model in self.distinct_models().items():
+            yield from graphs_in(model, number)
+
+    def distinct_models(self) -> dict[int, ModelDef]:
+        """Return `models` by index, less the compiled subgraphs, whose copy in the root GE runs."""
+        return {n: each.model for n, each in enumerate(self._stored) if not each.repeats_root}
+
+    def locate(self, path: str, model: int | None = None) -> tuple[ModelDef, str]:
+        """Return a model and a path from it, given a path that may start with any `op["name"]`."""
+        if model is not None and not -len(self._stored) <= model < len(self._stored):
+            raise bad_index(model, len(self._stored)).at("models")
+        match parse(path):
+            case [(_, True, "op", _), (_, False, str(name), _), *_]:
+                graph = None if model is None else self.models[model].graph[0]
+                placed, _ = self._find(name, graph)
+                return self.models[placed.model], f"{placed.path}.{path}"
+        return self.models[model or 0], path
 
     @cached_property
     def _index(self) -> OpIndex:

@@ -45,6 +45,16 @@ def field_of(message: Message, name: str) -> Any:
     return fields[name]
 
 
+def read_field(message: Message, name: str) -> Any:
+    """Return a field's value, with a repeated one as a list, and an enum by its name."""
+    field, value = field_of(message, name), getattr(message, name)
+    if type(value) in (MESSAGE_LIST, SCALAR_LIST):
+        return value[:]
+    if field.enum_type and value in field.enum_type.values_by_number:
+        return field.enum_type.values_by_number[value].name
+    return value
+
+
 def kind_of_field(message: Message, name: str) -> ElementKind[Any]:
     """Return the kind of a field, or of its elements."""
     field = field_of(message, name)

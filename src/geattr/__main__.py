@@ -1,0 +1,5 @@
+"""`python -m geattr`."""
+
+from geattr._cli.main import run
+
+run()

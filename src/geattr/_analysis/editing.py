@@ -1,0 +1,99 @@
+"""Reading and setting a file's values by path, as the command does."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from google.protobuf.message import Message
+
+from geattr._analysis.literals import parse_as_kind, parse_literal
+from geattr._data_type import DataType
+from geattr._errors import GeAttrError, KindError, suggestion
+from geattr._generated.ge.kinds import KINDS, ValueType
+from geattr._generated.ge.messages import AttrDef
+from geattr._paths import fields
+from geattr._paths.api import getattr_, setattr_
+from geattr._paths.containers import MESSAGE_LIST, MESSAGE_MAP, SCALAR_LIST
+from geattr._paths.syntax import parse
+from geattr.runtime._places import check_key
+
+
+def _last_step(root: object, path: str) -> tuple[Any, bool, Any]:
+    """Return what the last step starts from, whether that step is a name, and its name or key."""
+    *before, (_, is_name, key, _) = parse(path)
+    return (getattr_(root, path[: before[-1][0]]) if before else root), is_name, key
+
+
+def value_at(root: Message, path: str) -> object:
+    """Like `getattr_`, but only through a message's fields, and with enum fields by name."""
+    for end, is_name, _, _ in parse(path):
+        if is_name:
+            parent, _, name = _last_step(root, path[:end])
+            if not isinstance(parent, Message):
+                raise KindError(f"a {type(parent).__name__} has no fields", f"path {path!r}")
+            try:
+                fields.field_of(parent, name)
+            except GeAttrError as error:
+                raise error.at(f"path {path!r}, step {name!r}") from None
+    parent, is_name, key = _last_step(root, path)
+    return fields.read_field(parent, key) if is_name else getattr_(root, path)
+
+
+def set_from_text(root: Message, path: str, text: str, kind: ValueType | None = None) -> None:
+    """Set the value at a path from text, which is read as the stored kind or as `kind`.
+
+    A stated kind replaces an attribute's own.
+    """
+    parent, is_name, key = _last_step(root, path)
+    is_attribute = type(parent) is MESSAGE_MAP and isinstance(key, str) and not is_name
+    if kind is not None and not is_attribute:
+        raise KindError('only an attribute, as in attr["key"], takes a kind', f"path {path!r}")
+    current = None if is_attribute else value_at(root, path)
+    try:
+        value: object
+        if is_attribute:
+            value = _attribute(parent, key, text, kind)
+        elif is_name:
+            value = _field(parent, key, text)
+        elif isinstance(current, list):
+            value = _row(text)
+        else:
+            value = parse_literal(text, type(current))
+    except GeAttrError as error:
+        raise error.at(f"path {path!r}") from None
+    if is_attribute and key in parent:
+        del parent[key]
+    setattr_(root, path, value)
+
+
+def _attribute(
+    attrs: Mapping[str, AttrDef], key: str, text: str, kind: ValueType | None
+) -> AttrDef:
+    check_key(key)
+    if kind is None and key not in attrs:
+        raise KindError(f"a new attribute needs its kind stated{suggestion(key, list(attrs))}")
+    stated = KINDS.kind_of(attrs[key]) if kind is None else KINDS.stated(kind)
+    if stated is None:
+        raise KindError(f"its kind must be stated, since it holds {KINDS.describe(attrs[key])}")
+    attr = AttrDef()
+    stated.store(attr, stated.encode(parse_as_kind(text, stated)))
+    return attr
+
+
+def _row(text: str) -> object:
+    """Read a row of a list of lists. Ints are fine in a row of floats."""
+    try:
+        return parse_literal(text, int, depth=1)
+    except KindError:
+        return parse_literal(text, float, depth=1)
+
+
+def _field(message: Message, name: str, text: str) -> object:
+    field = fields.field_of(message, name)
+    if field.enum_type:
+        return parse_literal(text, DataType) if field.enum_type.name == "DataType" else text
+    if type(getattr(message, name)) is MESSAGE_MAP:
+        return text  # Setting it is refused, with advice.
+    is_list = type(getattr(message, name)) in (MESSAGE_LIST, SCALAR_LIST)
+    return parse_literal(text, fields.kind_of_field(message, name).python_type, int(is_list))

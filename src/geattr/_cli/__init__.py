@@ -1,0 +1,1 @@
+"""The `geattr` command: a thin layer that prints what the library computes."""
