@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from geattr._analysis.literals import parse_as_kind, parse_literal
 from geattr._data_type import DataType
-from geattr._errors import GeAttrError, KindError, suggestion
+from geattr._errors import GeAttrError, KindError, MissingError, MissingFieldError, suggestion
 from geattr._generated.ge.kinds import KINDS, ValueType
 from geattr._generated.ge.messages import AttrDef
 from geattr._paths import fields
@@ -19,25 +19,26 @@ from geattr._paths.syntax import parse
 from geattr.runtime._places import check_key
 
 
-def _last_step(root: object, path: str) -> tuple[Any, bool, Any]:
-    """Return what the last step starts from, whether that step is a name, and its name or key."""
-    *before, (_, is_name, key, _) = parse(path)
-    return (getattr_(root, path[: before[-1][0]]) if before else root), is_name, key
-
-
-def value_at(root: Message, path: str) -> object:
-    """Like `getattr_`, but only through a message's fields, and with enum fields by name."""
-    for end, is_name, _, _ in parse(path):
-        if is_name:
-            parent, _, name = _last_step(root, path[:end])
-            if not isinstance(parent, Message):
-                raise KindError(f"a {type(parent).__name__} has no fields", f"path {path!r}")
-            try:
-                fields.field_of(parent, name)
-            except GeAttrError as error:
-                raise error.at(f"path {path!r}, step {name!r}") from None
-    parent, is_name, key = _last_step(root, path)
-    return fields.read_field(parent, key) if is_name else getattr_(root, path)
+def value_at(root: Message, path: str) -> Any:
+    """Like `getattr_`, but a name must be a message's field, and an enum field gives its name."""
+    value: Any = root
+    reached = ""
+    for end, is_name, key, _ in parse(path):
+        place = f"path {path!r}, step {path[len(reached) : end].removeprefix('.')!r}"
+        reached = path[:end]
+        try:
+            if not is_name:
+                value = getattr_(root, reached)
+            elif isinstance(value, Message):
+                value = fields.read_field(value, key)
+            else:
+                raise MissingFieldError(f"a {type(value).__name__} has no such field")
+        except GeAttrError as error:
+            # A step into something that is no list leads to no value, as a missing key does.
+            located = MissingError(error.problem) if isinstance(error, KindError) else error
+            located.place = place
+            raise located from None
+    return value
 
 
 def set_from_text(root: Message, path: str, text: str, kind: ValueType | None = None) -> None:
@@ -45,7 +46,8 @@ def set_from_text(root: Message, path: str, text: str, kind: ValueType | None = 
 
     A stated kind replaces an attribute's own.
     """
-    parent, is_name, key = _last_step(root, path)
+    *before, (_, is_name, key, _) = parse(path)
+    parent: Any = value_at(root, path[: before[-1][0]]) if before else root
     is_attribute = type(parent) is MESSAGE_MAP and isinstance(key, str) and not is_name
     if kind is not None and not is_attribute:
         raise KindError('only an attribute, as in attr["key"], takes a kind', f"path {path!r}")

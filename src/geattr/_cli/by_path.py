@@ -113,7 +113,12 @@ def del_command(
     Example:
       geattr del net.air 'op["conv1"].attr["groups"]' --in-place
     """
-    _edit(file_path, path, delattr_, _target(file_path, output, in_place), drop_unknown)
+
+    def edit(root: Message, full_path: str) -> None:
+        value_at(root, full_path)  # It keeps the path to the model's own fields.
+        delattr_(root, full_path)
+
+    _edit(file_path, path, edit, _target(file_path, output, in_place), drop_unknown)
 
 
 def _target(file_path: str, output: str | None, in_place: bool) -> str:

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
+from google.protobuf.internal import api_implementation
 from google.protobuf.message import DecodeError, EncodeError
 
 from geattr._errors import FormatError
+from geattr._files.walk import attributes_in
 from geattr._generated.ge.messages import ModelDef
 from geattr._wire import DELIMITED, MAX_DEPTH, delimited, field_key, split_fields
 
@@ -29,10 +32,16 @@ def check_size(size: int) -> None:
 def parse_model(wire: bytes | memoryview, problem: str) -> ModelDef:
     """Parse a model, which must have a graph. `problem` says what it means if that fails."""
     check_size(len(wire))
+    model = ModelDef()
     try:
-        model = ModelDef.FromString(bytes(wire))
+        # Protobuf 3.20 stops at a stray zero byte, with only a warning.
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", RuntimeWarning)
+            parsed = model.MergeFromString(bytes(wire))
     except DecodeError:
-        raise FormatError(problem) from None
+        parsed = -1
+    if parsed != len(wire):
+        raise FormatError(problem)
     if not model.graph:
         raise FormatError(NO_GRAPH)
     return model
@@ -56,6 +65,10 @@ def model_of_graph(graph: bytes) -> bytes:
 def has_unknown_fields(wire: bytes) -> bool:
     """Return whether a serialised model has any field that the schema lacks."""
     known = parse_model(wire, str(too_deep()))
+    if api_implementation.Type() == "cpp":
+        # Protobuf 3.20 discards nothing inside the maps that have not been looked into.
+        for _ in attributes_in(known):
+            pass
     size = known.ByteSize()
     known.DiscardUnknownFields()
     return known.ByteSize() < size

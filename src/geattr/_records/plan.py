@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 import inspect
+import sys
 from collections.abc import Callable
 from functools import lru_cache
-from types import NoneType, UnionType
+from types import NoneType, SimpleNamespace, UnionType
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -50,17 +51,12 @@ class Plan(Generic[_RecordT]):
             raise wrong_type("a dataclass", cls)
         self._cls: type[_RecordT] = cls
         self._schema = schema
-        try:
-            hints = get_type_hints(cls, localns={cls.__name__: cls}, include_extras=True)
-        except NameError as error:
-            raise KindError(f"cannot resolve the annotations of {cls.__name__}: {error}") from None
-
         self._fields: list[_Field] = []
         errors: list[GeAttrError] = []
         for field in dataclasses.fields(cls):
             try:
                 if field.init:
-                    self._fields.append(self._plan_field(field, hints[field.name]))
+                    self._fields.append(self._plan_field(field, _annotation(cls, field)))
             except GeAttrError as error:
                 errors.append(error.at(f"field {field.name!r}"))
         if errors:
@@ -152,6 +148,19 @@ class Plan(Generic[_RecordT]):
         kind, _, dump = field.codec
         current = attrs[field.key] if field.key in attrs else None
         return self._schema.table.prepare(dump(value) if dump else value, current, kind)
+
+
+def _annotation(cls: type, field: dataclasses.Field[Any]) -> Any:
+    """Resolve one field's annotation, in the scope of the class that declares it."""
+    owner = next(base for base in cls.__mro__ if field.name in inspect.get_annotations(base))
+    module = vars(sys.modules[owner.__module__]) if owner.__module__ in sys.modules else {}
+    scope = {name: value for name, value in vars(owner).items() if isinstance(value, type)}
+    alone: Any = SimpleNamespace(__annotations__={"field": field.type})
+    try:
+        hints = get_type_hints(alone, module, {owner.__name__: owner, **scope}, include_extras=True)
+    except NameError as error:
+        raise KindError(f"its annotation cannot be resolved: {error}") from None
+    return hints["field"]
 
 
 def _converting(

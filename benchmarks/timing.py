@@ -1,0 +1,89 @@
+"""Measuring, and the rows of the report."""
+
+import subprocess
+import sys
+import time
+import timeit
+from collections.abc import Callable
+from dataclasses import dataclass
+
+ROUNDS = 9
+
+
+@dataclass
+class Row:
+    """Our figure beside a peer's. The target is `faster` times faster, or `at_most` times theirs."""
+
+    work: str
+    ours: float
+    peer: str
+    theirs: float
+    faster: float = 0
+    at_most: float = 0
+    unit: str = "s"
+
+    def __str__(self) -> str:
+        share = self.ours / self.theirs
+        ratio = f"{1 / share:.1f}x faster" if share < 1 and not self.at_most else f"{share:.2f}x"
+        target = f"{self.faster:g}x faster" if self.faster else ""
+        target = f"at most {self.at_most:g}x" if self.at_most else target
+        if share > (self.at_most or (1 / self.faster if self.faster else share)):
+            target += ", **missed**"
+        cells = [self.work, self._figure(self.ours), self.peer, self._figure(self.theirs)]
+        return f"| {' | '.join([*cells, ratio, target])} |"
+
+    def _figure(self, value: float) -> str:
+        if self.unit == "bytes":
+            return f"{value / 1e6:.0f} MB"
+        scale, unit = next((s, u) for s, u in _UNITS if value >= s or u == "ns")
+        return f"{value / scale:.3g} {unit}"
+
+
+_UNITS = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
+
+
+def best(*statements: str | Callable[[], object], **names: object) -> list[float]:
+    """Return each statement's best time. They take turns, so that noise falls on all alike."""
+    timers = [timeit.Timer(statement, globals=names) for statement in statements]
+    once = [min(timer.repeat(2, 1)) for timer in timers]
+    counts = [max(1, min(200_000, int(0.03 / seconds))) for seconds in once]
+    rounds = [
+        [timer.timeit(count) / count for timer, count in zip(timers, counts, strict=True)]
+        for _ in range(ROUNDS if max(once) < 0.3 else 2)
+    ]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def best_processes(
+    *commands: list[object], rounds: int = ROUNDS, stdin: object = None
+) -> list[float]:
+    """Return each command's best time as a whole process, with its output discarded."""
+
+    def seconds(command: list[object]) -> float:
+        with open(stdin or "/dev/null", "rb") as source:  # noqa: PTH123
+            start = time.perf_counter()
+            done = subprocess.run(list(map(str, command)), stdin=source, stdout=subprocess.DEVNULL)
+        if done.returncode > 1:
+            raise RuntimeError(f"{command} failed")
+        return time.perf_counter() - start
+
+    times = [list(map(seconds, commands)) for _ in range(rounds)]
+    return [min(each) for each in zip(*times, strict=True)]
+
+
+_FRESH = """
+import re, sys, time
+{setup}
+start = time.perf_counter()
+{statement}
+seconds = time.perf_counter() - start
+print(seconds, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+def fresh(setup: str, statement: str, rounds: int = 3) -> tuple[float, float]:
+    """Return a statement's best time in a new process, and that process's peak memory (Linux)."""
+    program = _FRESH.format(setup=setup, statement=statement)
+    outputs = [subprocess.check_output([sys.executable, "-c", program]) for _ in range(rounds)]
+    seconds, kibibytes = min(tuple(map(float, output.split())) for output in outputs)
+    return seconds, kibibytes * 1024

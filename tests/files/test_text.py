@@ -1,0 +1,175 @@
+"""The text reader and writer. Protobuf's parser is the authority, and its C++ printer the model."""
+
+import re
+
+import pytest
+from google.protobuf import text_format
+from hypothesis import given, settings
+
+import geattr
+from geattr import FormatError, ModelDef
+from strategies import edited_dumps, models, relaid_dumps
+from support import EXAMPLE, assert_agrees_with_protobuf, parse, printed
+
+TEXT = EXAMPLE.read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("text") / "dump.txt"
+
+
+@given(relaid_dumps)
+def test_any_layout_gives_protobufs_result(scratch, text):
+    scratch.write_bytes(text)
+    assert printed(geattr.load(scratch).model) == printed(parse(ModelDef, text))
+
+
+@settings(max_examples=600)
+@given(edited_dumps)
+def test_what_protobuf_rejects_is_rejected(scratch, text):
+    assert_agrees_with_protobuf(scratch, text)
+
+
+@given(models)
+def test_protobuf_reads_what_we_write(scratch, model):
+    geattr.ModelFile(model).save(scratch)
+    assert printed(parse(ModelDef, scratch.read_bytes())) == printed(model)
+
+
+@pytest.mark.filterwarnings("ignore:invalid octal escape")
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"i: {n}" for n in ["010", "0x10", "1_0", "+1", "-0", "1.0", "9223372036854775808", " 1", "\u0661"]),
+        *(f"f: {n}" for n in ["1f", "01", "1e39", "-inf", "nan", ".5", "5.", "1e-50", "3.4028235e+38"]),
+        *(f"b: {n}" for n in ["t", "1", "2", "True", "TRUE"]),
+        *(f's: "{n}"' for n in [r"\400", r"\x4", r"\u00e9", r"\\\"", 'a" "b', 'a"b', "\\", r"\1é", "é", r"\a\7", "{"]),
+        "s: 'a'", 's: "', "s:", "i: 1 b: true", "i: 1\n        i: 2", "i: 1,", "i: 1 # }", "list { i: [1, 2] }",
+    ],
+)  # fmt: skip
+def test_each_spelling_of_a_value(scratch, line):
+    assert_agrees_with_protobuf(scratch, TEXT.replace("i: 0", line, 1).encode())
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('type: "Data"', 'type: "Data"\n    type: "Data"'),
+        ('type: "Data"', 'type: "Data"\n    type: "" # again'),
+        ('layout: "NCHW"', "shape {\n      }"),
+        ("        i: 0\n", "        list {\n        }\n        i: 0\n"),
+        ('type: "Data"', r'type: "\377"'),
+        ('key: "pads"', 'key: "groups"'),
+    ],
+)
+def test_rules_that_span_lines(scratch, old, new):
+    assert_agrees_with_protobuf(scratch, TEXT.replace(old, new, 1).encode())
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TEXT.replace("\n", "\r\n"),
+        "\ufeff" + TEXT,
+        TEXT.rstrip(),
+        "\ufeff" + TEXT.replace("\n", "\r\n").rstrip(),
+    ],
+    ids=["crlf", "bom", "no final newline", "all three"],
+)
+def test_an_edit_changes_only_its_own_line(written, model, saved):
+    path = written(saved)
+    file = geattr.load(path)
+    assert file.model == model
+    geattr.add_op_attr_float(file.op("relu1"), "negative_slope", 0.25)
+    file.save(path)
+    assert path.read_bytes() == saved.replace("f: 0.1", "f: 0.25").encode()
+
+
+@pytest.mark.parametrize(
+    ("number", "spelling"),
+    [
+        (1.0, "1"),
+        (10.199205, "10.1992054"),
+        (1e-5, "1e-05"),
+        (1e10, "1e+10"),
+        (-0.0, "-0"),
+        (3.4028234e38, "3.40282347e+38"),
+        (1e-45, "1.40129846e-45"),
+        (float("-inf"), "-inf"),
+        (float("nan"), "nan"),
+    ],
+)
+def test_floats_print_as_in_cpp(model, scratch, number, spelling):
+    model.graph[0].op[3].attr["negative_slope"].f = number
+    geattr.ModelFile(model).save(scratch)
+    assert scratch.read_text() == TEXT.replace("f: 0.1", f"f: {spelling}")
+
+
+def test_every_byte_is_escaped_as_protobuf_does(scratch):
+    model = ModelDef(graph=[{"name": "é"}])
+    model.attr["k"].bt = bytes(range(256))
+    geattr.ModelFile(model).save(scratch)
+    assert scratch.read_text() == text_format.MessageToString(model, as_utf8=False)
+
+
+def test_a_bare_graph_stays_bare(model, written):
+    text = text_format.MessageToString(model.graph[0])
+    path = written(text)
+    file = geattr.load(path)
+    assert list(file.model.graph) == list(model.graph)
+    file.save(path)
+    assert parse(geattr.GraphDef, path.read_text()) == model.graph[0]
+    geattr.add_model_attr_int(file.model, "needs_a_model", 1)
+    file.save(path)
+    assert parse(ModelDef, path.read_text()) == file.model
+
+
+@pytest.mark.parametrize("one_line", [False, True])
+def test_a_dump_from_a_newer_ge(written, model, one_line):
+    text = TEXT.replace(
+        'type: "Data"', 'type: "Data"\n    tier: 3\n    plan {\n      name: "x"\n    }'
+    )
+    text = text.replace("DT_FLOAT", "DT_FLOAT3", 1)
+    text = text.replace("\n", " ") if one_line else text
+    path = written(text)
+    file = geattr.load(path)
+    assert list(file.unknown_names) == ["DT_FLOAT3", "OpDef.plan", "OpDef.tier"]
+    assert geattr.data_type_of(file.op("image").output_desc[0]).name == "UNKNOWN_-1"
+    assert file.model.graph[0].op[1:] == model.graph[0].op[1:]
+    for file_format in ("text", "air"):
+        with pytest.raises(FormatError, match=r"DT_FLOAT3, OpDef\.plan, OpDef\.tier"):
+            file.save(path, file_format)
+    assert path.read_text() == text
+    file.save(path, drop_unknown=True)
+    assert geattr.load(path).model == file.model
+
+
+@pytest.mark.parametrize("copies", [1, 300])
+def test_a_syntax_error_gives_its_line(written, copies):
+    head, ops, tail = re.fullmatch(r"(?s)(.*?)(  op \{.*\n  \}\n)(\}\nattr.*)", TEXT).groups()
+    sound = head + ops * copies
+    line = sound.count("\n") + 2
+    with pytest.raises(FormatError, match=f"line {line}: syntax error"):
+        geattr.load(written(sound + "  op {\n    id: one\n  }\n" + ops + tail))
+    with pytest.raises(FormatError, match=f"line {line}: syntax error.*cut short"):
+        geattr.load(written(sound + "  op {\n    id: 1"))
+    with pytest.raises(FormatError, match=f"line {line}: this line is not UTF-8"):
+        geattr.load(written(sound.encode() + b'  op {\n    name: "\xff"\n  }\n}'))
+
+
+def test_large_blocks_are_read_like_small_ones(model, scratch):
+    model.graph[0].op[1].attr["value"].t.data = bytes(range(256)) * 400
+    model.graph[0].op[2].attr["pads"].list.i.extend(range(10_000))
+    scratch.write_text(text_format.MessageToString(model, as_utf8=False))
+    assert geattr.load(scratch).model == model
+
+
+@pytest.mark.parametrize("indent", ["", "  "])
+@pytest.mark.parametrize("depth", [40, 2000])
+def test_deep_nesting_is_refused(written, indent, depth):
+    names = ["graph", *["attr", "value", "func"] * depth]
+    lines = [f"{indent * min(level, 150)}{name} {{" for level, name in enumerate(names)]
+    lines += [f"{indent * min(level, 150)}}}" for level in reversed(range(len(names)))]
+    with pytest.raises(FormatError, match="nest more than 100"):
+        geattr.load(written("\n".join(lines)))

@@ -1,0 +1,235 @@
+"""`AttrHolder` over protobuf messages."""
+
+import json
+import math
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import geattr
+from geattr import AttrHolder, AttrValue, DataType, KindError, OpDef, ValueType, domi, tile
+from support import ROOT, op_with, parse, wire
+
+
+@pytest.fixture
+def odd_op():
+    op = op_with(
+        geattr,
+        no_value={},
+        untagged={"list": {"i": [1]}},
+        blank={"list": {}},
+        mixed={"list": {"i": [1], "s": [b"a"]}},
+        hidden={"list": {"i": [1], "s": [b"a"], "val_type": 2}},
+        new_tag={"list": {"val_type": 77}},
+        expression={"expression": b"x"},
+    )
+    op.attr["new_kind"].ParseFromString(bytes.fromhex("f8 07 01"))
+    op.attr["new_field"].t.ParseFromString(bytes.fromhex("f8 07 01"))
+    return op
+
+
+@pytest.mark.parametrize(
+    "cls",
+    [
+        OpDef,
+        geattr.GraphDef,
+        geattr.ModelDef,
+        geattr.TensorDescriptor,
+        geattr.NamedAttrs,
+        domi.OpDef,
+    ],
+)
+def test_it_is_a_live_mapping(cls):
+    message = cls()
+    holder = AttrHolder(message)
+    holder["b"] = np.array([1, 2])
+    message.attr["a"].i = 0
+    assert json.dumps(dict(holder)) == '{"a": 0, "b": [1, 2]}'
+    assert holder.to_dict() == dict(holder)
+    assert holder.pop("a") == 0
+    assert (list(message.attr), message.attr["b"].list.i[:]) == (["b"], [1, 2])
+
+
+def test_a_read_inserts_nothing():
+    holder = AttrHolder(OpDef(name="conv"))
+    assert (holder.get("k"), "k" in holder, 3 in holder, "\udc80" in holder) == (None, *[False] * 3)
+    for read in (holder.__getitem__, holder.__delitem__, holder.value, holder.to_json):
+        with pytest.raises(KeyError, match="op 'conv', attribute 'k': not found"):
+            read("k")
+    assert not holder.message.attr
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [(1, 1.5), (1, True), (1, [1]), ([1], ["a"]), ([1], [1.5]), (DataType.INT8, 1), ("a", b"a")],
+)
+def test_a_key_keeps_its_kind(old, new):
+    holder = AttrHolder()
+    holder["k"] = old
+    for value in (new, AttrValue(new)):
+        with pytest.raises(KindError, match="attribute 'k'"):
+            holder["k"] = value
+    assert holder["k"] == old
+
+
+def test_values_take_the_kind_that_is_stored():
+    holder = AttrHolder()
+    holder.update(number=0.5, names=["a"])
+    holder.update(number=2, names=[])
+    assert holder.message.attr["number"] == geattr.AttrDef(f=2)
+    assert holder.value("names").value_type is ValueType.LIST_STRING
+
+
+@pytest.mark.parametrize("empty", [None, AttrValue(), geattr.AttrDef()])
+@pytest.mark.parametrize("key", ["old", "new"])
+def test_an_empty_value_is_refused(empty, key):
+    op = op_with(geattr, old={"i": 1})
+    with pytest.raises(KindError):
+        AttrHolder(op)[key] = empty
+    assert op == op_with(geattr, old={"i": 1})
+
+
+def test_an_empty_list_on_a_new_key_says_how_to_state_its_kind():
+    holder = AttrHolder()
+    with pytest.raises(KindError, match=r"AttrValue\(\[\], ValueType.LIST_INT\)"):
+        holder["k"] = []
+    holder["k"] = AttrValue([], ValueType.LIST_INT)
+    holder.set("j", [], ValueType.LIST_INT)
+    assert {wire(attr).hex() for attr in holder.message.attr.values()} == {"0a03a00102"}
+
+
+def test_holders_nest():
+    outer, inner = AttrHolder(), AttrHolder()
+    inner["depth"] = 1
+    outer["inner"] = inner
+    AttrHolder(outer["inner"])["depth"] = 2
+    assert (outer.message.attr["inner"].func.attr["depth"].i, inner["depth"]) == (2, 1)
+
+
+def test_required_attributes():
+    holder = AttrHolder(op_with(geattr, a={"i": 0}, empty={}))
+    holder.require("a", "b", "empty")
+    holder.ext["note"] = object()
+    assert (holder.missing(), holder.names()) == (["b", "empty"], ["a", "b", "empty"])
+    assert "b" not in holder
+    assert pickle.loads(pickle.dumps(holder)).missing() == ["b", "empty"]
+
+
+def test_copies_merge_by_prefix_or_replace_all():
+    source, target = AttrHolder(), AttrHolder()
+    source.update(x_a=1, x_b=[2], y="s")
+    target.update(x_a=0, y=0, z=0)
+    target.copy_from(source, "x_")
+    assert dict(target) == {"x_a": 1, "x_b": [2], "y": 0, "z": 0}
+    target.replace_with(source)
+    target.replace_with(target)
+    assert dict(target) == {"x_a": 1, "x_b": [2], "y": "s"}
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda holder: holder.update(a=2, z="text"),
+        lambda holder: holder.copy_from({"a": 2, "z": "text"}),
+        lambda holder: holder.replace_with(tile.AttrHolder({"a": 2, "z": object()})),
+        lambda holder: holder.load_json('{"a": 2, "z": "text"}'),
+    ],
+)
+def test_a_write_of_several_keys_is_all_or_nothing(write):
+    op = op_with(geattr, a={"i": 1}, z={"i": 1})
+    with pytest.raises(KindError, match="attribute 'z'"):
+        write(AttrHolder(op))
+    assert op == op_with(geattr, a={"i": 1}, z={"i": 1})
+
+
+def test_copies_cross_schemas():
+    source, target = AttrHolder(), AttrHolder(domi.OpDef())
+    source.update(text="é", numbers=[1.5])
+    target.copy_from(source)
+    assert target.message == op_with(domi, text={"s": "é"}, numbers={"list": {"f": [1.5]}})
+
+
+def test_odd_attributes_can_be_read(odd_op):
+    values = dict(AttrHolder(odd_op))
+    assert [values[key] for key in ("no_value", "untagged", "blank")] == [None, [1], []]
+    for key in ("mixed", "new_tag", "expression", "new_kind"):
+        assert values[key].attr_def == odd_op.attr[key]
+
+
+@pytest.mark.parametrize("method", ["copy_from", "replace_with", "update"])
+def test_copying_loses_no_part(odd_op, method):
+    target = OpDef()
+    getattr(AttrHolder(target), method)(AttrHolder(odd_op))
+    assert wire(target) == wire(odd_op)
+
+
+def test_json_loses_no_part(odd_op):
+    target = OpDef()
+    AttrHolder(target).load_json(AttrHolder(odd_op).dump_json())
+    odd_op.attr["untagged"].list.val_type = 2  # What we write is tagged.
+    assert wire(target) == wire(odd_op)
+
+
+STORED = r"""
+attr { key: "int" value { i: -3 } }
+attr { key: "float" value { f: 0.1 } }
+attr { key: "whole" value { f: 1 } }
+attr { key: "inf" value { f: -inf } }
+attr { key: "text" value { s: "\303\251" } }
+attr { key: "raw" value { s: "\377" } }
+attr { key: "bytes" value { bt: "\000" } }
+attr { key: "type" value { dt: 3 } }
+attr { key: "types" value { list { dt: 57 val_type: VT_LIST_DATA_TYPE } } }
+attr { key: "empty" value { list { val_type: VT_LIST_STRING } } }
+attr { key: "rows" value { list_list_int { list_list_i { list_i: 1 } list_list_i {} } } }
+attr { key: "tensor" value { t { desc { dtype: DT_INT8 } data: "a" } } }
+attr { key: "none" value {} }
+attr { key: "expression" value { expression: "x" } }
+"""
+
+
+def test_the_stored_json_form_loads_and_is_still_written():
+    text = (ROOT / "tests/stored/holder.json").read_text(encoding="utf-8")
+    expected = parse(geattr.NamedAttrs, STORED)
+    assert AttrHolder.from_json(text).message == expected
+    assert AttrHolder(expected).to_json() == json.loads(text)
+
+
+def test_the_text_dump():
+    holder = AttrHolder()
+    holder.update(b=[1, 2], a=0.1, c=True, d=DataType.INT8, e="x")
+    assert holder.dump_text() == "#a{0.100000} #b{[1, 2]} #c{1} #d{INT8} #e{x}"
+
+
+scalars = [
+    st.booleans(),
+    st.integers(-(2**63), 2**63 - 1),
+    st.floats(width=32),
+    st.text(),
+    st.binary(),
+]
+values = st.one_of(*scalars, *(st.lists(each, min_size=1) for each in scalars))
+
+
+@given(st.dictionaries(st.text(), values, max_size=4))
+def test_json_round_trips(attrs):
+    holder = AttrHolder()
+    holder.update(attrs)
+    text = holder.dump_json()
+    json.loads(text.encode(), parse_constant=pytest.fail)
+    assert wire(AttrHolder.from_json(text).message) == wire(holder.message)
+
+
+def test_nan_is_strict_json():
+    holder = AttrHolder()
+    holder["k"] = [math.nan]
+    assert holder.dump_json() == '{"k":[{"$float":"nan"}]}'
+
+
+def test_what_is_no_holder_is_refused():
+    for other in ({"a": 1}, geattr.ShapeDef(), OpDef):
+        with pytest.raises(KindError, match="a message with an attr map"):
+            AttrHolder(other)
