@@ -8,7 +8,8 @@ from types import SimpleNamespace
 
 import glom
 from google.protobuf import json_format
-from onnx import helper
+from google.protobuf.message import Message
+from onnx import AttributeProto, NodeProto, helper
 
 import geattr
 from benchmarks.inputs import CONV_ATTRS, RESNET, corpus
@@ -32,13 +33,20 @@ def run(_: Path) -> Iterator[Row]:
     yield from _paths()
 
 
+def _in_onnx(op: geattr.OpDef, key: str) -> AttributeProto:
+    value = AttrHolder(op)[key]
+    if value == []:
+        strings = AttrHolder(op).value(key).value_type is geattr.ValueType.LIST_STRING
+        attr_type = AttributeProto.STRINGS if strings else AttributeProto.INTS
+        return helper.make_attribute(key, value, attr_type=attr_type)
+    return helper.make_attribute(
+        key, 0 if isinstance(value, Message) else value
+    )  # It has no NamedAttrs.
+
+
 def _holders() -> Iterator[Row]:
     ops = list(geattr.load(corpus(RESNET)).ops())
-    nodes = []
-    for op in ops:
-        # ONNX has no empty list of no kind, and its bools are ints.
-        plain = {key: value or 0 for key, value in AttrHolder(op).items()}
-        nodes.append(helper.make_node(op.type, [], [], **plain))
+    nodes = [NodeProto(attribute=[_in_onnx(op, key) for key in op.attr]) for op in ops]
     bare = [geattr.OpDef(attr=dict(op.attr)) for op in ops]
     ours, onnx, as_dict, our_json, as_json = best(
         lambda: [AttrHolder(op).to_dict() for op in ops],

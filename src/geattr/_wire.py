@@ -12,7 +12,7 @@ VARINT, FIXED64, DELIMITED, FIXED32 = 0, 1, 2, 5
 MAX_DEPTH = 100
 """How deep messages may nest. Protobuf's parsers, GE's included, refuse more."""
 
-_ONE_BYTE = [bytes([number]) for number in range(128)]
+_ONE_BYTE = [bytes([number]) for number in range(256)]
 
 
 def varint(number: int) -> bytes:
@@ -20,12 +20,11 @@ def varint(number: int) -> bytes:
     if 0 <= number < 128:
         return _ONE_BYTE[number]
     number &= 2**64 - 1
-    digits = bytearray()
+    digits = b""
     while number > 127:
-        digits.append(number & 127 | 128)
+        digits += _ONE_BYTE[number & 127 | 128]
         number >>= 7
-    digits.append(number)
-    return bytes(digits)
+    return digits + _ONE_BYTE[number]
 
 
 def field_key(number: int, wire_type: int) -> bytes:

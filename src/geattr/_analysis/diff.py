@@ -12,6 +12,7 @@ from google.protobuf.message import Message
 
 from geattr._analysis.selection import matches
 from geattr._errors import GeAttrError
+from geattr._files.binary import has_unknown_fields, serialize_model
 from geattr._files.weights import CONST_TYPES, FILE_CONSTANT
 from geattr._generated.ge.kinds import KINDS
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef, TensorDef
@@ -92,12 +93,14 @@ def _by_name(
 class _Differ:
     def __init__(self, old: ModelFile, new: ModelFile, ignore: Collection[str]) -> None:
         self._files, self._ignore = (old, new), ignore
+        models = (model for file in self._files for model in file.models if model.graph)
+        self._any_unknown = any(map(has_unknown_fields, map(serialize_model, models)))
         self.changes: list[Change] = []
         self._constant: str | None = None
         """The op in hand, if its data is compared wherever it is kept, and not as a field."""
 
     def _ignores(self, name: object) -> bool:
-        return any(matches(str(name), glob) for glob in self._ignore)
+        return bool(self._ignore) and any(matches(str(name), glob) for glob in self._ignore)
 
     def _note(self, place: _Place, old: object, new: object) -> None:
         self.changes.append(Change("changed", *place, old, new))
@@ -138,7 +141,7 @@ class _Differ:
             # An op's id only records the order of the ops.
             if not (self._ignores(field.name) or field.full_name == "ge.proto.OpDef.id"):
                 self._field(place, field, old, new)
-        if (before := _unknown_part(old)) != (after := _unknown_part(new)):
+        if self._any_unknown and (before := _unknown_part(old)) != (after := _unknown_part(new)):
             self._note(place.field("<unknown fields>"), before, after)
 
     def _field(self, parent: _Place, field: Any, old: Message, new: Message) -> None:
@@ -197,10 +200,11 @@ class _Differ:
                 return self._values(place, kind.read(old), kind.read(new))
             if isinstance(getattr(kind, "element", None), MessageKind):
                 return self._lists(place, kind.read(old), kind.read(new))
-        if (before := AttrValue.view(old)) != (after := AttrValue.view(new)):
-            # Two empty lists differ only in kind, which their values would not show.
-            blank = decode(old) == decode(new) == []
-            self._note(place, *((before, after) if blank else (decode(old), decode(new))))
+        before, after = decode(old), decode(new)
+        if repr(before) != repr(after):  # Unlike ==, this tells 1 from 1.0, and finds NaN equal.
+            self._note(place, before, after)
+        elif AttrValue.view(old) != AttrValue.view(new):  # Such as empty lists of two kinds.
+            self._note(place, AttrValue.view(old), AttrValue.view(new))
         return None
 
 

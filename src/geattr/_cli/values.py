@@ -25,7 +25,8 @@ _SHORT_ITEMS = _SHORT_LENGTH // 3
 def shortest_float(number: float) -> float:
     """Return the float of fewest digits that is the same float32."""
     if math.isfinite(number):
-        for digits in range(1, 9):
+        # Six digits hold any shorter form exactly, except among the subnormals.
+        for digits in range(6 if abs(number) > 1e-37 else 1, 9):
             short = float(f"{number:.{digits}g}")
             if abs(short) < 3.40282356e38 and _FLOAT32.pack(short) == _FLOAT32.pack(number):
                 return short

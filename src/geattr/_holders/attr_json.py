@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.message import DecodeError, EncodeError, Message
@@ -12,14 +14,29 @@ from google.protobuf.message import DecodeError, EncodeError, Message
 from geattr._errors import FormatError, GeAttrError
 from geattr._holders import json_form
 from geattr.runtime._kinds import EnumKind, Kind, MessageKind
-from geattr.runtime._lists import ListKind, is_blank
+from geattr.runtime._lists import ListKind
 from geattr.runtime._table import KindTable
+
+_REMEMBERED_SIZE = 128
 
 
 def attr_to_json(table: KindTable, attr: Message) -> object:
     """Return the bare value, or else the value with its kind, or else the message's bytes."""
-    if is_blank(attr):
+    wire = _wire(attr)
+    if not wire:
         return None
+    if len(wire) > _REMEMBERED_SIZE:
+        return _to_json(table, attr)
+    return json.loads(_remembered(table, wire))
+
+
+@lru_cache(maxsize=4096)
+def _remembered(table: KindTable, wire: bytes) -> str:
+    """A graph repeats a few small attributes, and proving a form lossless takes time."""
+    return json_form.dumps(_to_json(table, table.message.FromString(wire)))
+
+
+def _to_json(table: KindTable, attr: Message) -> object:
     if kind := table.kind_of(attr):
         # An untagged list loads back tagged, which is the same value.
         expected: Any = table.whole.encode(attr)

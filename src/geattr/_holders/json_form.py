@@ -18,6 +18,7 @@ MAX_NESTING = 100
 """How deep lists may nest in one value."""
 
 _MAX_INT_BITS = 4096  # Python itself refuses to print or read ints not much longer.
+_SMALL, _BIG = -(2**_MAX_INT_BITS), 2**_MAX_INT_BITS
 _NOT_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
@@ -42,7 +43,7 @@ def encode(value: Any, other: Callable[[Any], object] = no_json_form, depth: int
     if cls is bool or value is None:
         return value
     if cls is int:
-        if value.bit_length() > _MAX_INT_BITS:
+        if not _SMALL < value < _BIG:
             raise FormatError(f"an int of more than {_MAX_INT_BITS} bits has no JSON form")
         return value
     if cls is str:
@@ -54,7 +55,10 @@ def encode(value: Any, other: Callable[[Any], object] = no_json_form, depth: int
     if cls is list or cls is tuple:
         if depth >= MAX_NESTING:
             raise too_deep()
-        items = [encode(item, other, depth + 1) for item in value]
+        items = [
+            item if type(item) is int and _SMALL < item < _BIG else encode(item, other, depth + 1)
+            for item in value
+        ]
         return items if cls is list else {"$tuple": items}
     return other(value)
 
@@ -85,7 +89,9 @@ def decode(
         case list(items) | {"$tuple": list(items)} if type(data) is list or len(data) == 1:
             if depth >= MAX_NESTING:
                 raise too_deep()
-            values = [decode(item, other, depth + 1) for item in items]
+            values = [
+                each if type(each) is int else decode(each, other, depth + 1) for each in items
+            ]
             return values if items is data else tuple(values)
         case {"$float": str(name), **rest} if name in _NOT_FINITE and not rest:
             return _NOT_FINITE[name]
@@ -111,11 +117,10 @@ def from_base64(text: str) -> bytes:
         raise FormatError(f"expected base64, found {short_repr(text)}") from None
 
 
-def dumps(data: object) -> str:
-    """Return JSON text, spaced and ordered as PyPTO writes it."""
-    return json.dumps(
-        data, allow_nan=False, ensure_ascii=False, separators=(",", ":"), sort_keys=True
-    )
+dumps = json.JSONEncoder(
+    allow_nan=False, ensure_ascii=False, separators=(",", ":"), sort_keys=True
+).encode
+"""Return JSON text, spaced and ordered as PyPTO writes it."""
 
 
 def load_object(source: object) -> Mapping[str, Any]:

@@ -20,6 +20,7 @@ from geattr.runtime._schemas import schema_of
 from geattr.runtime._value import BaseValue
 
 _Prepared = tuple[Kind[Any], Any]
+_BUILTINS = frozenset((bool, int, float, str, bytes, list, tuple))
 
 
 class AttrHolder(BaseHolder):
@@ -46,7 +47,10 @@ class AttrHolder(BaseHolder):
     def to_dict(self) -> dict[str, Any]:
         """Return what `dict(holder)` does, faster."""
         attrs, decode = self._store, self._schema.decode
-        return {key: decode(attrs[key]) for key in sorted(attrs)}
+        values = {}
+        for key in sorted(attrs):  # Before Python 3.12, a comprehension costs a call.
+            values[key] = decode(attrs[key])
+        return values
 
     def value(self, key: str) -> AttrValue:
         """Return one attribute as a live `AttrValue`, which has its kind and typed getters."""
@@ -66,6 +70,8 @@ class AttrHolder(BaseHolder):
         return key in self and not is_blank(self._store[key])
 
     def _prepare(self, key: str, value: Any, stated: Kind[Any] | None = None) -> _Prepared:
+        if type(value) in _BUILTINS:
+            return self._schema.table.prepare(value, self._current(key), stated)
         if isinstance(value, AttrHolder):
             value = value.message
         prepared = self._fit(value, self._current(key), stated)

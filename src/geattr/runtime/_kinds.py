@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from operator import countOf
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from google.protobuf.message import Message
@@ -30,6 +30,11 @@ _MessageT = TypeVar("_MessageT", bound=Message)
 def plain(value: Any) -> Any:
     """Turn a NumPy scalar or array into Python values, and leave anything else as it is."""
     return value.tolist() if hasattr(value, "dtype") and hasattr(value, "tolist") else value
+
+
+@lru_cache(maxsize=256)
+def _packer(count: int, code: str) -> Callable[..., bytes]:
+    return struct.Struct(f"<{count}{code}").pack
 
 
 class Kind(ABC, Generic[T]):
@@ -92,7 +97,7 @@ class ElementKind(Kind[T]):
 
     def encode_all(self, values: Sequence[Any]) -> Any:
         """Check a list's elements, and return them in the form that `extend` takes."""
-        if countOf(map(type, values), self.python_type) == len(values):
+        if [*map(type, values)].count(self.python_type) == len(values):
             try:
                 return self._convert_all(values)
             except (ValueError, OverflowError, struct.error):
@@ -161,9 +166,13 @@ class StrKind(ElementKind[str]):
         return text
 
     def decode_all(self, stored: Any) -> list[str]:
-        if self._in_bytes:
-            return [item.decode("utf-8", "surrogateescape") for item in stored[:]]
-        return super().decode_all(stored)
+        items: list[Any] = stored[:]
+        if not (items and self._in_bytes):
+            return items
+        try:
+            return [*map(bytes.decode, items)]
+        except UnicodeDecodeError:
+            return [*map(self.decode, items)]
 
 
 class IntKind(ElementKind[int]):
@@ -199,7 +208,7 @@ class IntKind(ElementKind[int]):
         if self._struct_code is None:
             return list(map(self._convert, values))
         # Packing is the quickest range check that Python has: min and max take three times as long.
-        struct.Struct(f"<{len(values)}{self._struct_code}").pack(*values)
+        _packer(len(values), self._struct_code)(*values)
         return values
 
     def decode(self, stored: int) -> int:
@@ -237,7 +246,7 @@ class FloatKind(ElementKind[float]):
 
     def _convert_all(self, values: Sequence[float]) -> bytes:
         # This checks the range, and is already the packed field's payload.
-        return struct.Struct(f"<{len(values)}{self._struct_code}").pack(*values)
+        return _packer(len(values), self._struct_code)(*values)
 
     def extend(self, parent: Message, field: Repeated, encoded: Any) -> None:
         if type(encoded) is bytes:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import filterfalse
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from geattr._errors import FormatError, GeAttrError
 from geattr._files.binary import MAX_MODEL_SIZE
@@ -21,13 +21,19 @@ from geattr._generated.ge.model_attr import (
     get_model_attr_list_bool,
     get_model_attr_list_size_str,
 )
+from geattr._wire import DELIMITED, delimited, field_key
 from geattr.runtime._messages import load_messages
+
+_T = TypeVar("_T")
 
 MAX_GROWTH = 200
 """How many times its own size a model may expand to. Real ones grow about twofold."""
 
 _VERSION, _NAMES = "om_compress_version", "attr_name_enum"
 _FLAGS, _STRINGS = "attrs_use_string_value", "attr_value_enum"
+
+_KEY_FIELD = field_key(1, DELIMITED)
+_SHORT_CODED_KEYS = {_KEY_FIELD + bytes([size, 0]) for size in (2, 3, 4)}
 
 # Each message's repeated fields, with the message that they hold, or `None` to keep their bytes.
 _SHALLOW_SCHEMA: dict[str, dict[str, str | None]] = {
@@ -100,37 +106,48 @@ def _shallow() -> dict[str, Any]:
     return load_messages(file.SerializeToString(), __name__)
 
 
-class _Memo(dict[bytes, bytes]):
-    def __init__(self, compute: Callable[[bytes], bytes]) -> None:
+class _Memo(dict[bytes, _T]):
+    def __init__(self, compute: Callable[[bytes], _T]) -> None:
         self._compute = compute
 
-    def __missing__(self, key: bytes) -> bytes:
+    def __missing__(self, key: bytes) -> _T:
         value = self[key] = self._compute(key)
         return value
+
+
+class _Name(NamedTuple):
+    """What a coded key stands for."""
+
+    name: str
+    key_wire: bytes
+    string_tables: list[list[bytes]]
+    """The tables that its value points into."""
 
 
 class _Expander:
     def __init__(self, tables: Sequence[Tables], room: int) -> None:
         self._tables, self._room = tables, room
+        self._names = _Memo(self._name)
         self._expanded_entry = _Memo(self._entry).__getitem__
         self._expanded_descriptor = _Memo(self._descriptor).__getitem__
+        self._parse_descriptor = _shallow()["TensorDescriptor"].FromString
 
     def expand_op(self, op: Any) -> None:
         self._expand_map(op.attr)
         for descriptors in (op.input_desc, op.output_desc):
-            self._replace(descriptors, [*map(self._expanded_descriptor, descriptors[:])])
+            if stored := descriptors[:]:
+                expanded = [*map(self._expanded_descriptor, stored)]
+                self._spend(sum(map(len, expanded)))
+                descriptors[:] = expanded
 
     def _expand_map(self, entries: Any) -> None:
-        stored, expanded = entries[:], self._expanded_entry
-        # Of two entries with one key the last counts, and a plain key is newer than its coded twin.
-        self._replace(
-            entries, [*filter(None, map(expanded, stored)), *filterfalse(expanded, stored)]
-        )
-
-    def _replace(self, field: Any, values: list[bytes]) -> None:
-        self._spend(sum(map(len, values)))
-        del field[:]
-        field.extend(values)
+        stored = entries[:]
+        expanded = [*map(self._expanded_entry, stored)]
+        if b"" in expanded:
+            # Of two entries with one key the last counts, and a plain key beats its coded twin.
+            expanded = [*filter(None, expanded), *filterfalse(self._expanded_entry, stored)]
+        self._spend(sum(map(len, expanded)))
+        entries[:] = expanded
 
     def _spend(self, size: int) -> None:
         self._room -= size
@@ -138,44 +155,55 @@ class _Expander:
             raise damaged(f"its attributes expand past 2 GiB, or past {MAX_GROWTH} times its size")
 
     def _descriptor(self, wire: bytes) -> bytes:
-        descriptor = _shallow()["TensorDescriptor"].FromString(wire)
+        descriptor = self._parse_descriptor(wire)
+        if not descriptor.attr:
+            return wire
         self._expand_map(descriptor.attr)
         expanded: bytes = descriptor.SerializeToString()
         return expanded
 
     def _entry(self, wire: bytes) -> bytes:
         """Return a coded map entry expanded, or nothing for a plain one."""
+        # Writers put the key first. Unless the value holds strings, only that part changes.
+        if wire[:3] in _SHORT_CODED_KEYS:
+            end = 2 + wire[1]
+            _, key_wire, string_tables = self._names[wire[2:end]]
+            if not string_tables:
+                self._spend(len(key_wire))
+                return key_wire + wire[end:]
         entry = OpDef.AttrEntry.FromString(wire)
-        key = entry.key.encode()
-        if not key.startswith(b"\0"):
+        if not entry.key.startswith("\0"):
             return b""
+        entry.key, key_wire, string_tables = self._names[entry.key.encode()]
+        self._spend(len(key_wire))
+        for strings in string_tables:
+            self._expand_value(entry.value, entry.key, strings)
+        return entry.SerializeToString()
+
+    def _name(self, key: bytes) -> _Name:
+        string_tables = []
         for names, holds_strings, strings in self._tables:
             if key.startswith(b"\0"):
                 index = _name_index(key, len(names))
                 key = names[index]
-                if holds_strings[index]:
-                    self._expand_value(entry.value, key, strings)
+                string_tables += [strings] * holds_strings[index]
         if key.startswith(b"\0") or key.decode(errors="ignore").encode() != key:
             raise damaged(f"an attribute's name expands to {key[:60]!r}")
-        self._spend(len(key))
-        entry.key = key.decode()
-        return entry.SerializeToString()
+        return _Name(key.decode(), delimited(_KEY_FIELD, key), string_tables)
 
-    def _expand_value(self, attr: AttrDef, key: bytes, strings: list[bytes]) -> None:
-        is_list = attr.HasField("list") and attr.list.val_type == AttrDef.ListValue.VT_LIST_INT
-        if not (is_list or attr.HasField("i")):
+    def _expand_value(self, attr: AttrDef, key: str, strings: list[bytes]) -> None:
+        if attr.HasField("i") and 0 <= attr.i < len(strings):
+            attr.s = value = strings[attr.i]
+            self._spend(len(value))
+            return
+        if not attr.HasField("i") and attr.list.val_type != AttrDef.ListValue.VT_LIST_INT:
             raise damaged(f"attribute {key[:60]!r} should hold indexes into the string table")
-        indexes = attr.list.i[:] if is_list else [attr.i]
-        if indexes and not 0 <= min(indexes) <= max(indexes) < len(strings):
+        indexes = attr.list.i[:]
+        if attr.HasField("i") or not all(0 <= index < len(strings) for index in indexes):
             raise damaged(f"attribute {key[:60]!r} points outside the string table")
         values = [strings[index] for index in indexes]
         self._spend(sum(map(len, values)))
-        if is_list:
-            attr.list.CopyFrom(
-                AttrDef.ListValue(s=values, val_type=AttrDef.ListValue.VT_LIST_STRING)
-            )
-        else:
-            attr.s = values[0]
+        attr.list.CopyFrom(AttrDef.ListValue(s=values, val_type=AttrDef.ListValue.VT_LIST_STRING))
 
 
 def _name_index(key: bytes, count: int) -> int:

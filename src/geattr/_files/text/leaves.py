@@ -17,13 +17,14 @@ from geattr._wire import DELIMITED, FIXED32, VARINT, varint
 
 Encoder = Callable[[bytes], bytes]
 
+_QUOTE, _BACKSLASH = b'"\\'
 _FLOAT = re.compile(rb"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?(e-[0-9]+|e\+[0-9]+)?")
 _FLOAT32 = struct.Struct("<f")
 
-# After a backslash, "a" marks the bytes that Python and protobuf read alike, and "x" the others.
-_ESCAPE_CLASSES = bytes(
-    byte if byte in b'"\\' else b"a"[0] if byte in b"0123nrt'" else b"x"[0] for byte in range(256)
-)
+# Escapes that Python and protobuf might read differently, and quotes that might end the string.
+# Either is harmless if the backslashes before it pair up the right way.
+_ODD_ESCAPE = re.compile(rb"""\\[^0-3nrt'"\\]""")
+_ODD_QUOTE = re.compile(rb'"(?<![^\\]\\")')
 
 _INT_BOUNDS = {
     FieldDescriptor.TYPE_INT32: (-(2**31), 2**31),
@@ -61,19 +62,29 @@ def _float(text: bytes) -> bytes:
 
 def _unquote(text: bytes) -> bytes:
     inner = text[1:-1]
-    if text[0] != 34 or text[-1] != 34 or len(text) < 2:
+    if text[0] != _QUOTE or text[-1] != _QUOTE or len(text) < 2:
         raise ValueError
-    if 92 not in inner:
-        if 34 in inner:
+    if _BACKSLASH not in inner:
+        if _QUOTE in inner:
             raise ValueError
         if not inner.isascii():
             inner.decode()
         return inner
-    classes = inner.replace(b"\\\\", b"__").translate(_ESCAPE_CLASSES)
-    bare_quote = 34 in classes and classes.count(b'"') != classes.count(b'\\"')
-    if bare_quote or b"\\x" in classes or not inner.isascii():
+    sound = _all_escaped(_ODD_ESCAPE, inner) and _all_escaped(_ODD_QUOTE, inner)
+    if not (sound and inner.isascii()):
         raise ValueError
     return codecs.escape_decode(inner)[0]
+
+
+def _all_escaped(pattern: re.Pattern[bytes], text: bytes) -> bool:
+    """Return whether an odd number of backslashes comes before each match."""
+    for match in pattern.finditer(text):
+        start = before = match.start()
+        while before and text[before - 1] == _BACKSLASH:
+            before -= 1
+        if (start - before) % 2 == 0:
+            return False
+    return True
 
 
 def _bytes(text: bytes) -> bytes:

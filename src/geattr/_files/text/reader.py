@@ -16,16 +16,20 @@ from geattr._files.text.leaves import Encoder, encoder_for
 from geattr._wire import DELIMITED, MAX_DEPTH, field_key, is_repeated, varint
 
 _LARGE = 1 << 16
-"""A block of more bytes than this is read in place, and is not remembered."""
+"""A block of more bytes than this is read in place, not copied."""
 
-_MEMORY = 1 << 25
-"""How many bytes of text are remembered before all are forgotten."""
+_SMALL = 1 << 12
+_MEMORY = 1 << 15
+"""Texts of under `_SMALL` bytes are remembered, and all are forgotten once there are this many."""
 
 _INDENT = re.compile(rb"\{\n([ \t]{1,16})[a-z]")
 
 # Wire bytes, and one bit for each singular field or oneof that they set. Two of one is an error
 # in text, but not on the wire.
 _Fields = tuple[bytes, int]
+
+# The wire bytes up to a block's length, the block's type, and the bits so far.
+_Head = tuple[bytes, "_Type", int]
 
 
 class _IrregularError(Exception):
@@ -41,7 +45,8 @@ class _Type:
         self.bits: dict[str, int] = {}
         self.scalars: dict[bytes, tuple[bytes, Encoder, int]] = {}
         self.blocks: dict[bytes, tuple[bytes, _Type, int]] = {}
-        self.lines: dict[bytes, _Fields] = {}
+        self.lines: dict[bytes, _Fields] = {b"": (b"", 0)}
+        self.heads: dict[bytes, _Head] = {}
         self.pieces: dict[bytes, _Fields] = {}
         for field in descriptor.fields:
             first = field.containing_oneof.fields[0] if field.containing_oneof else field
@@ -80,7 +85,7 @@ def _blanked(text: bytes, spans: list[tuple[int, int]]) -> bytes:
 
 
 class _Reader:
-    """Each part of the text that it handles starts with a line break, or at the very start."""
+    """One reading of one text."""
 
     def __init__(self, text: bytes) -> None:
         self._text = text
@@ -115,6 +120,8 @@ class _Reader:
                 start = stop + len(closer)
                 first_end = first_end if wires else start
                 wires.append(wire)
+                if self._room <= 0:
+                    self._forget()
             if text.find(b" {\n", start, end) >= 0:
                 # The block is never closed. Reading it still shows how much of it is sound.
                 self._large_piece(held, start, end, depth)
@@ -127,36 +134,55 @@ class _Reader:
 
     def _large_piece(self, held: _Type, start: int, end: int, depth: int) -> _Fields:
         brace = self._text.find(b" {\n", start, end)
-        lines, _, name = self._text[start : max(brace, start)].rpartition(b"\n")
-        if (block := held.blocks.get(name.lstrip())) is None:
+        if (head := self._head(held, self._text[start : max(brace, start)])) is None:
             return self._piece(held, self._text[start:end], depth)
-        key, inner, bit = block
-        before, bits = self._lines(held, lines, 0)
-        if bits & bit:
-            raise _IrregularError
+        before, inner, bits = head
         body = self._large_body(inner, brace + 2, end, depth + 1)
-        return b"".join((before, key, varint(len(body)), body)), bits | bit
+        return b"".join((before, varint(len(body)), body)), bits
 
     def _piece(self, held: _Type, piece: bytes, depth: int) -> _Fields:
         """Read some scalar lines, then a block without its closing brace."""
-        brace = piece.find(b" {\n")
-        if brace < 0:
+        text, opened, body = piece.partition(b" {\n")
+        if not opened:
             if not piece.endswith(b" {"):
                 raise _IrregularError
-            brace = len(piece) - 2
-        lines, _, name = piece[:brace].rpartition(b"\n")
-        if (block := held.blocks.get(name.lstrip())) is None:
+            text = piece[:-2]
+        if (head := held.heads.get(text) or self._head(held, text)) is None:
             return self._ask_protobuf(held, piece + b"\n}")
-        key, inner, bit = block
+        before, inner, own_bits = head
 
-        *pieces, tail = piece[brace + 2 :].split(self._closers[depth + 1])
-        wires = []
-        seen = 0
-        known = inner.pieces
-        for each in pieces:
-            if (fields := known.get(each)) is None:
-                fields = known[each] = self._piece(inner, each, depth + 1)
-                self._room -= len(each) + 200
+        pieces = body.split(self._closers[depth + 1])
+        tail = pieces.pop()
+        if not pieces:
+            body = (inner.lines.get(tail) or self._lines(inner, tail, 0))[0]
+        elif len(pieces) == 1 and not tail:  # Remembering the whole covers its only part.
+            body = self._piece(inner, pieces[0], depth + 1)[0]
+        else:
+            body = self._pieces(inner, pieces, tail, depth + 1)
+        return before + varint(len(body)) + body, own_bits
+
+    def _head(self, held: _Type, text: bytes) -> _Head | None:
+        """Read a piece up to its opening brace, unless the schema has no such block."""
+        lines, _, name = text.rpartition(b"\n")
+        if (block := held.blocks.get(name.lstrip())) is None:
+            return None
+        key, inner, bit = block
+        before, bits = self._lines(held, lines, bit)
+        head = before + key, inner, bits
+        if len(text) < _SMALL:
+            held.heads[text] = head
+            self._room -= 1
+        return head
+
+    def _pieces(self, held: _Type, pieces: list[bytes], tail: bytes, depth: int) -> bytes:
+        wires, seen, known = [], 0, held.pieces
+        for piece in pieces:
+            small = len(piece) < _SMALL
+            if (fields := known.get(piece) if small else None) is None:
+                fields = self._piece(held, piece, depth)
+                if small:
+                    known[piece] = fields
+                    self._room -= 1
             wire, bits = fields
             if bits:
                 if seen & bits:
@@ -164,24 +190,12 @@ class _Reader:
                 seen |= bits
             wires.append(wire)
         if tail:
-            wires.append(self._lines(inner, tail, seen)[0])
-        body = b"".join(wires)
-        if self._room < 0:
-            self._forget()
-
-        if not lines:
-            return key + varint(len(body)) + body, bit
-        before, bits = self._lines(held, lines, 0)
-        if bits & bit:
-            raise _IrregularError
-        return b"".join((before, key, varint(len(body)), body)), bits | bit
+            wires.append(self._lines(held, tail, seen)[0])
+        return b"".join(wires)
 
     def _lines(self, held: _Type, text: bytes, seen: int) -> _Fields:
-        wires = []
-        known = held.lines
+        wires, known = [], held.lines
         for line in text.split(b"\n"):
-            if not line:
-                continue
             if (fields := known.get(line)) is None:
                 name, _, value = line.partition(b": ")
                 try:
@@ -189,9 +203,9 @@ class _Reader:
                     fields = key + encode(value), bit
                 except (LookupError, ValueError):
                     fields = self._ask_protobuf(held, line)
-                if self._room > 0 and len(line) < _LARGE:
+                if self._room > 0 and len(line) < _SMALL:
                     known[line] = fields
-                    self._room -= len(line) + 200
+                    self._room -= 1
             wire, bits = fields
             if bits:
                 if seen & bits:
@@ -213,5 +227,6 @@ class _Reader:
     def _forget(self) -> None:
         self._room = _MEMORY
         for held in self._types.values():
-            held.lines.clear()
+            held.lines = {b"": (b"", 0)}
+            held.heads.clear()
             held.pieces.clear()

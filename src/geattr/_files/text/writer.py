@@ -13,11 +13,12 @@ from google.protobuf.message import Message
 from geattr._wire import is_repeated
 
 Write = Callable[[bytes], object]
+_Printer = Callable[[Any, Write], object]
 
 _MEMORY = 1 << 25
 """How many bytes of text are remembered before all are forgotten."""
 
-_NEVER_REPEAT = ("GraphDef", "OpDef")
+_OFTEN_REPEAT = ("AttrDef", "TensorDescriptor")
 _FLOAT32 = struct.Struct("<f")
 
 _NAMED_ESCAPES = {10: rb"\n", 13: rb"\r", 9: rb"\t", 34: rb"\"", 39: rb"\'", 92: rb"\\"}
@@ -34,7 +35,7 @@ _ESCAPE_COLUMNS = [
 
 def write_text(message: Message, write: Write) -> None:
     """Print a message through `write`, about one op at a time."""
-    _Writer().fields(message, b"", write)
+    _Writer().fields_printer(b"")(message, write)
 
 
 def _quoted(raw: bytes) -> bytes:
@@ -75,17 +76,24 @@ class _Writer:
     """Prints fields. A block is printed once for each distinct content, and then looked up."""
 
     def __init__(self) -> None:
-        self._printers: dict[tuple[object, bytes], Callable[[Any, Write], object]] = {}
         self._memos: list[dict[Any, bytes]] = []
         self._room = _MEMORY
 
-    def fields(self, message: Message, indent: bytes, write: Write) -> None:
-        for field, value in message.ListFields():
-            if (printer := self._printers.get((field, indent))) is None:
-                printer = self._printers[field, indent] = self._printer(field, indent)
-            printer(value, write)
+    def fields_printer(self, indent: bytes, opener: bytes = b"", closer: bytes = b"") -> _Printer:
+        """Return what prints a message's fields at one indentation."""
+        printers: dict[object, _Printer] = {}
 
-    def _printer(self, field: Any, indent: bytes) -> Callable[[Any, Write], object]:
+        def fields(message: Message, write: Write) -> None:
+            write(opener)
+            for field, value in message.ListFields():
+                if (printer := printers.get(field)) is None:
+                    printer = printers[field] = self._printer(field, indent)
+                printer(value, write)
+            write(closer)
+
+        return fields
+
+    def _printer(self, field: Any, indent: bytes) -> _Printer:
         """Return what prints all of a field's values at one indentation."""
         if field.message_type is None:
             start, spell = b"%b%b: " % (indent, field.name.encode()), _speller(field)
@@ -102,21 +110,15 @@ class _Writer:
             return block
 
         def blocks(messages: Any, write: Write) -> None:
-            for message in messages:
+            for message in messages[:]:
                 block(message, write)
 
         return blocks
 
-    def _block_printer(self, field: Any, indent: bytes) -> Callable[[Message, Write], object]:
+    def _block_printer(self, field: Any, indent: bytes) -> _Printer:
         opener, closer = b"%b%b {\n" % (indent, field.name.encode()), indent + b"}\n"
-        deeper = indent + b"  "
-
-        def block(message: Message, write: Write) -> None:
-            write(opener)
-            self.fields(message, deeper, write)
-            write(closer)
-
-        if field.message_type.name in _NEVER_REPEAT:
+        block = self.fields_printer(indent + b"  ", opener, closer)
+        if field.message_type.name not in _OFTEN_REPEAT:
             return block
         memo: dict[bytes, bytes] = {}
         self._memos.append(memo)
@@ -132,7 +134,7 @@ class _Writer:
 
         return remembered_block
 
-    def _map_printer(self, field: Any, indent: bytes) -> Callable[[Any, Write], object]:
+    def _map_printer(self, field: Any, indent: bytes) -> _Printer:
         key_field, value_field = field.message_type.fields
         spell_key, print_value = _speller(key_field), self._printer(value_field, indent + b"  ")
         opening = b"%b%b {\n%b  key: %%b\n" % (indent, field.name.encode(), indent)

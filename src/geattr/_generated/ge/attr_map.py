@@ -553,6 +553,11 @@ def get_attr_list_list_float(
 def add_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
     """Append one element to a list of str, which a missing key starts."""
     try:
+        if type(value) is str and value.isascii() and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 1:
+                stored.s.append(value.encode())
+                return
         encoded = LIST_STR.encode_item(value, "set_attr_list_str")
         KINDS.append(LIST_STR, attrs[key], encoded)
     except REFUSALS as error:
@@ -627,6 +632,11 @@ def add_attr_list_int(
 ) -> None:
     """Append one element to a list of int, which a missing key starts."""
     try:
+        if type(value) is int and -(2**63) <= value <= 2**63 - 1 and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_INT.encode_item(value, "set_attr_list_int")
         KINDS.append(LIST_INT, attrs[key], encoded)
     except REFUSALS as error:
@@ -703,6 +713,11 @@ def add_attr_list_int32(
 ) -> None:
     """Append one element to a list of int32, which a missing key starts."""
     try:
+        if type(value) is int and -(2**31) <= value <= 2**31 - 1 and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_INT32.encode_item(value, "set_attr_list_int32")
         KINDS.append(LIST_INT32, attrs[key], encoded)
     except REFUSALS as error:
@@ -783,6 +798,11 @@ def add_attr_list_uint32(
 ) -> None:
     """Append one element to a list of uint32, which a missing key starts."""
     try:
+        if type(value) is int and 0 <= value <= 2**32 - 1 and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_UINT32.encode_item(value, "set_attr_list_uint32")
         KINDS.append(LIST_UINT32, attrs[key], encoded)
     except REFUSALS as error:
@@ -863,6 +883,11 @@ def add_attr_list_bool(
 ) -> None:
     """Append one element to a list of bool, which a missing key starts."""
     try:
+        if type(value) is bool and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 4:
+                stored.b.append(value)
+                return
         encoded = LIST_BOOL.encode_item(value, "set_attr_list_bool")
         KINDS.append(LIST_BOOL, attrs[key], encoded)
     except REFUSALS as error:
@@ -943,6 +968,11 @@ def add_attr_list_float(
 ) -> None:
     """Append one element to a list of float, which a missing key starts."""
     try:
+        if type(value) is float and -3.4e38 < value < 3.4e38 and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 3:
+                stored.f.append(value)
+                return
         encoded = LIST_FLOAT.encode_item(value, "set_attr_list_float")
         KINDS.append(LIST_FLOAT, attrs[key], encoded)
     except REFUSALS as error:
@@ -1023,6 +1053,11 @@ def add_attr_list_bytes(
 ) -> None:
     """Append one element to a list of bytes, which a missing key starts."""
     try:
+        if type(value) is bytes and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 5:
+                stored.bt.append(value)
+                return
         encoded = LIST_BYTES.encode_item(value, "set_attr_list_bytes")
         KINDS.append(LIST_BYTES, attrs[key], encoded)
     except REFUSALS as error:
@@ -1101,6 +1136,11 @@ def get_attr_list_size_bytes(attrs: MessageMap[str, AttrDef], key: str) -> int:
 def add_attr_list_data_type(attrs: MessageMap[str, AttrDef], key: str, value: DataType) -> None:
     """Append one element to a list of data type, which a missing key starts."""
     try:
+        if type(value) is DataType and key in attrs:
+            stored = attrs[key].list
+            if stored.val_type == 10:
+                stored.dt.append(value)
+                return
         encoded = LIST_DATA_TYPE.encode_item(value, "set_attr_list_data_type")
         KINDS.append(LIST_DATA_TYPE, attrs[key], encoded)
     except REFUSALS as error:

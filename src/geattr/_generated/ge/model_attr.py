@@ -527,6 +527,11 @@ def get_model_attr_list_list_float(
 def add_model_attr_list_str(model: ModelDef, key: str, value: str) -> None:
     """Append one element to a list of str, which a missing key starts."""
     try:
+        if type(value) is str and value.isascii() and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 1:
+                stored.s.append(value.encode())
+                return
         encoded = LIST_STR.encode_item(value, "set_model_attr_list_str")
         KINDS.append(LIST_STR, model.attr[key], encoded)
     except REFUSALS as error:
@@ -598,6 +603,11 @@ def get_model_attr_list_size_str(model: ModelDef, key: str) -> int:
 def add_model_attr_list_int(model: ModelDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int, which a missing key starts."""
     try:
+        if type(value) is int and -(2**63) <= value <= 2**63 - 1 and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_INT.encode_item(value, "set_model_attr_list_int")
         KINDS.append(LIST_INT, model.attr[key], encoded)
     except REFUSALS as error:
@@ -671,6 +681,11 @@ def get_model_attr_list_size_int(model: ModelDef, key: str) -> int:
 def add_model_attr_list_int32(model: ModelDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int32, which a missing key starts."""
     try:
+        if type(value) is int and -(2**31) <= value <= 2**31 - 1 and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_INT32.encode_item(value, "set_model_attr_list_int32")
         KINDS.append(LIST_INT32, model.attr[key], encoded)
     except REFUSALS as error:
@@ -744,6 +759,11 @@ def get_model_attr_list_size_int32(model: ModelDef, key: str) -> int:
 def add_model_attr_list_uint32(model: ModelDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of uint32, which a missing key starts."""
     try:
+        if type(value) is int and 0 <= value <= 2**32 - 1 and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_UINT32.encode_item(value, "set_model_attr_list_uint32")
         KINDS.append(LIST_UINT32, model.attr[key], encoded)
     except REFUSALS as error:
@@ -817,6 +837,11 @@ def get_model_attr_list_size_uint32(model: ModelDef, key: str) -> int:
 def add_model_attr_list_bool(model: ModelDef, key: str, value: bool | NumpyScalar[bool]) -> None:
     """Append one element to a list of bool, which a missing key starts."""
     try:
+        if type(value) is bool and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 4:
+                stored.b.append(value)
+                return
         encoded = LIST_BOOL.encode_item(value, "set_model_attr_list_bool")
         KINDS.append(LIST_BOOL, model.attr[key], encoded)
     except REFUSALS as error:
@@ -890,6 +915,11 @@ def get_model_attr_list_size_bool(model: ModelDef, key: str) -> int:
 def add_model_attr_list_float(model: ModelDef, key: str, value: float | NumpyScalar[float]) -> None:
     """Append one element to a list of float, which a missing key starts."""
     try:
+        if type(value) is float and -3.4e38 < value < 3.4e38 and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 3:
+                stored.f.append(value)
+                return
         encoded = LIST_FLOAT.encode_item(value, "set_model_attr_list_float")
         KINDS.append(LIST_FLOAT, model.attr[key], encoded)
     except REFUSALS as error:
@@ -965,6 +995,11 @@ def add_model_attr_list_bytes(
 ) -> None:
     """Append one element to a list of bytes, which a missing key starts."""
     try:
+        if type(value) is bytes and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 5:
+                stored.bt.append(value)
+                return
         encoded = LIST_BYTES.encode_item(value, "set_model_attr_list_bytes")
         KINDS.append(LIST_BYTES, model.attr[key], encoded)
     except REFUSALS as error:
@@ -1038,6 +1073,11 @@ def get_model_attr_list_size_bytes(model: ModelDef, key: str) -> int:
 def add_model_attr_list_data_type(model: ModelDef, key: str, value: DataType) -> None:
     """Append one element to a list of data type, which a missing key starts."""
     try:
+        if type(value) is DataType and key in model.attr:
+            stored = model.attr[key].list
+            if stored.val_type == 10:
+                stored.dt.append(value)
+                return
         encoded = LIST_DATA_TYPE.encode_item(value, "set_model_attr_list_data_type")
         KINDS.append(LIST_DATA_TYPE, model.attr[key], encoded)
     except REFUSALS as error:

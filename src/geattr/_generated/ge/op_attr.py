@@ -519,6 +519,11 @@ def get_op_attr_list_list_float(op: OpDef, key: str, default: object = NO_DEFAUL
 def add_op_attr_list_str(op: OpDef, key: str, value: str) -> None:
     """Append one element to a list of str, which a missing key starts."""
     try:
+        if type(value) is str and value.isascii() and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 1:
+                stored.s.append(value.encode())
+                return
         encoded = LIST_STR.encode_item(value, "set_op_attr_list_str")
         KINDS.append(LIST_STR, op.attr[key], encoded)
     except REFUSALS as error:
@@ -590,6 +595,11 @@ def get_op_attr_list_size_str(op: OpDef, key: str) -> int:
 def add_op_attr_list_int(op: OpDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int, which a missing key starts."""
     try:
+        if type(value) is int and -(2**63) <= value <= 2**63 - 1 and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_INT.encode_item(value, "set_op_attr_list_int")
         KINDS.append(LIST_INT, op.attr[key], encoded)
     except REFUSALS as error:
@@ -661,6 +671,11 @@ def get_op_attr_list_size_int(op: OpDef, key: str) -> int:
 def add_op_attr_list_int32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int32, which a missing key starts."""
     try:
+        if type(value) is int and -(2**31) <= value <= 2**31 - 1 and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_INT32.encode_item(value, "set_op_attr_list_int32")
         KINDS.append(LIST_INT32, op.attr[key], encoded)
     except REFUSALS as error:
@@ -732,6 +747,11 @@ def get_op_attr_list_size_int32(op: OpDef, key: str) -> int:
 def add_op_attr_list_uint32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of uint32, which a missing key starts."""
     try:
+        if type(value) is int and 0 <= value <= 2**32 - 1 and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 2:
+                stored.i.append(value)
+                return
         encoded = LIST_UINT32.encode_item(value, "set_op_attr_list_uint32")
         KINDS.append(LIST_UINT32, op.attr[key], encoded)
     except REFUSALS as error:
@@ -803,6 +823,11 @@ def get_op_attr_list_size_uint32(op: OpDef, key: str) -> int:
 def add_op_attr_list_bool(op: OpDef, key: str, value: bool | NumpyScalar[bool]) -> None:
     """Append one element to a list of bool, which a missing key starts."""
     try:
+        if type(value) is bool and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 4:
+                stored.b.append(value)
+                return
         encoded = LIST_BOOL.encode_item(value, "set_op_attr_list_bool")
         KINDS.append(LIST_BOOL, op.attr[key], encoded)
     except REFUSALS as error:
@@ -874,6 +899,11 @@ def get_op_attr_list_size_bool(op: OpDef, key: str) -> int:
 def add_op_attr_list_float(op: OpDef, key: str, value: float | NumpyScalar[float]) -> None:
     """Append one element to a list of float, which a missing key starts."""
     try:
+        if type(value) is float and -3.4e38 < value < 3.4e38 and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 3:
+                stored.f.append(value)
+                return
         encoded = LIST_FLOAT.encode_item(value, "set_op_attr_list_float")
         KINDS.append(LIST_FLOAT, op.attr[key], encoded)
     except REFUSALS as error:
@@ -945,6 +975,11 @@ def get_op_attr_list_size_float(op: OpDef, key: str) -> int:
 def add_op_attr_list_bytes(op: OpDef, key: str, value: bytes | bytearray | memoryview) -> None:
     """Append one element to a list of bytes, which a missing key starts."""
     try:
+        if type(value) is bytes and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 5:
+                stored.bt.append(value)
+                return
         encoded = LIST_BYTES.encode_item(value, "set_op_attr_list_bytes")
         KINDS.append(LIST_BYTES, op.attr[key], encoded)
     except REFUSALS as error:
@@ -1018,6 +1053,11 @@ def get_op_attr_list_size_bytes(op: OpDef, key: str) -> int:
 def add_op_attr_list_data_type(op: OpDef, key: str, value: DataType) -> None:
     """Append one element to a list of data type, which a missing key starts."""
     try:
+        if type(value) is DataType and key in op.attr:
+            stored = op.attr[key].list
+            if stored.val_type == 10:
+                stored.dt.append(value)
+                return
         encoded = LIST_DATA_TYPE.encode_item(value, "set_op_attr_list_data_type")
         KINDS.append(LIST_DATA_TYPE, op.attr[key], encoded)
     except REFUSALS as error:
