@@ -20,11 +20,17 @@ def _load(path: Path, rounds: int = 3) -> tuple[float, float]:
     return fresh(_IMPORTS, f"load({str(path)!r})", rounds)
 
 
+def _as_dump(name: str, path: Path) -> Path:
+    geattr.load(inputs.corpus(name)).save(path)
+    return path
+
+
 def run(folder: Path) -> Iterator[Row]:
     dumps = {
         "ResNet-50": inputs.corpus(inputs.RESNET),
         "little repetition": inputs.saved(inputs.varied(5000), folder / "varied.txt"),
-        "escaped bytes": inputs.saved(inputs.with_weights(50, 20_000), folder / "weights.txt"),
+        "real kernels and weights": _as_dump("cann5.0.4_310_tf_vae.om", folder / "vae.txt"),
+        "random weights": inputs.saved(inputs.with_weights(50, 20_000), folder / "weights.txt"),
     }
     for name, path in dumps.items():
         work = f"a {path.stat().st_size / 1e6:.1f} MB dump, {name}"

@@ -79,9 +79,12 @@ class ListKind(Kind[list[T]]):
         return stored
 
     def store(self, attr: Message, encoded: Any) -> None:
-        stored = self.mark(attr)
+        stored = getattr(attr, self.field)
         # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
-        del getattr(stored, self.items.name)[:]
+        if items := getattr(stored, self.items.name):
+            del items[:]
+        else:
+            self.mark(attr)
         if stored.SerializeToString() != self._empty:
             stored.ParseFromString(self._empty)
         self.element.extend(stored, self.items, encoded)
