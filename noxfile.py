@@ -64,9 +64,10 @@ def tests(session: nox.Session) -> None:
 
 
 @nox.session(python=PYTHONS.get(10, "3.10"))
-def oldest(session: nox.Session) -> None:
-    """Run the library's tests on Python 3.10 with the protobuf that CANN pins."""
-    session.install(".[numpy]", "protobuf==3.20.3", *group("test"))
+@nox.parametrize("protobuf", ["3.20.3", "4.21.12"])
+def oldest(session: nox.Session, protobuf: str) -> None:
+    """Run the library's tests on Python 3.10, with CANN's protobuf and the first upb-based one."""
+    session.install(".[numpy]", f"protobuf=={protobuf}", *group("test"))
     session.run("pytest", *WITHOUT_TOOLS, *session.posargs)
 
 

@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 from geattr._data_type import DataType
 from geattr._errors import RangeError, short_repr, suggestion, wrong_type
 from geattr._generated.ge import messages
-from geattr._generated.ge.attr_map import (
-    add_attr_int,
-    get_attr_bool,
-    get_attr_int,
-    get_attr_str,
-)
+from geattr._generated.ge.attr_map import add_attr_int
+from geattr._generated.ge.kinds import BOOL, INT, STR
 from geattr._generated.ge.messages import TensorDescriptor
+from geattr.runtime._kinds import Kind, T
 
 _MAX_RANK = 1000  # The product of many more dimensions would take very long.
 _EARLY_PADDING = 32
@@ -54,10 +52,16 @@ OVERRIDES = {"dtype": _LEGACY_TYPE, "layout": "format_for_int"} | {n: n for n in
 """For each field that an attribute overrides, that attribute's key."""
 
 
+def recorded(holder: Any, key: str, kind: Kind[T]) -> T | None:
+    """Return an attribute as GE reads an optional one: one of another kind counts as missing."""
+    attrs = holder.attr
+    return kind.read(attrs[key]) if key in attrs and kind.holds(attrs[key]) else None
+
+
 def data_type_of(desc: TensorDescriptor) -> DataType:
     """Return the data type. `desc.dtype` is in another numbering, and can be overridden."""
-    if _LEGACY_TYPE in desc.attr:
-        return _LEGACY_TYPES.get(get_attr_int(desc.attr, _LEGACY_TYPE), DataType.UNDEFINED)
+    if (legacy := recorded(desc, _LEGACY_TYPE, INT)) is not None:
+        return _LEGACY_TYPES.get(legacy, DataType.UNDEFINED)
     if desc.dtype in _FROM_PROTO:
         return _FROM_PROTO[desc.dtype]
     # From INT4 on, each new type is one higher in GE's numbering than in the proto's.
@@ -77,7 +81,7 @@ def set_data_type(desc: TensorDescriptor, data_type: DataType) -> None:
 
 def origin_data_type_of(desc: TensorDescriptor) -> DataType:
     """Return the data type before compilation, or `UNDEFINED` if none is recorded."""
-    return _TYPE_NAMES.get(get_attr_str(desc.attr, "origin_data_type", ""), DataType.UNDEFINED)
+    return _TYPE_NAMES.get(recorded(desc, "origin_data_type", STR) or "", DataType.UNDEFINED)
 
 
 def shape_of(desc: TensorDescriptor) -> list[int]:
@@ -115,14 +119,15 @@ def stored_shape(desc: TensorDescriptor, size: int) -> list[int] | None:
 def origin_shape_of(desc: TensorDescriptor) -> list[int] | None:
     """Return the shape before compilation, or `None` if none is recorded."""
     stored = "origin_shape" in desc.attr
-    if not get_attr_bool(desc.attr, "origin_shape_initialized", stored):
+    initialized = recorded(desc, "origin_shape_initialized", BOOL)
+    if not (stored if initialized is None else initialized):
         return None
     return desc.attr["origin_shape"].list.i[:] if stored else []  # GE ignores this list's tag.
 
 
 def format_of(desc: TensorDescriptor) -> str:
     """Return the format's name, such as `"NCHW"`, with `:n` after it if it has a sub-format."""
-    return _format_name(get_attr_int(desc.attr, "format_for_int", None), desc.layout)
+    return _format_name(recorded(desc, "format_for_int", INT), desc.layout)
 
 
 def set_format(desc: TensorDescriptor, name: str) -> None:
@@ -142,8 +147,8 @@ def set_format(desc: TensorDescriptor, name: str) -> None:
 
 def origin_format_of(desc: TensorDescriptor) -> str | None:
     """Return the format before compilation, or `None` if none is recorded."""
-    number = get_attr_int(desc.attr, "origin_format_for_int", None)
-    return _format_name(number, get_attr_str(desc.attr, "origin_format", "")) or None
+    number = recorded(desc, "origin_format_for_int", INT)
+    return _format_name(number, recorded(desc, "origin_format", STR) or "") or None
 
 
 def _format_name(number: int | None, text: str) -> str:

@@ -5,6 +5,7 @@ import signal
 import stat
 
 import pytest
+from google.protobuf.internal import api_implementation
 
 import geattr
 from geattr import FormatError, ModelDef, ModelFile
@@ -130,6 +131,9 @@ def test_an_om_is_never_written(model, written, tmp_path):
     assert list(tmp_path.iterdir()) == [path]
 
 
+@pytest.mark.skipif(
+    api_implementation.Type() == "python", reason="it takes exponential time on nested maps"
+)
 @pytest.mark.parametrize("name", ["out.air", "out.txt"])
 def test_what_could_not_be_loaded_back_is_not_saved(model, tmp_path, name):
     holder = model

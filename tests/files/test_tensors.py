@@ -96,6 +96,8 @@ def descriptor(fields="", **attrs):
         (geattr.format_of, descriptor(format_for_int=40), "RESERVED"),
         (geattr.origin_format_of, descriptor(origin_format="ND", origin_format_for_int=0), "NCHW"),
         (geattr.origin_format_of, descriptor(), None),
+        (geattr.origin_format_of, descriptor(origin_format=1), None),
+        (geattr.format_of, descriptor("layout: 'ND'", format_for_int="NCHW"), "ND"),
         (geattr.shape_of, descriptor("shape { dim: -2 }"), [-2]),
         (geattr.origin_shape_of, descriptor(), None),
         (geattr.origin_shape_of, descriptor(origin_shape_initialized=True), []),

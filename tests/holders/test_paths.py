@@ -75,8 +75,8 @@ def test_the_last_step_of_a_write(obj):
 
 @pytest.mark.parametrize(
     "path",
-    ["", ".", "a.", ".a", "a..b", "a[", "a[]", "a[1:2]", "a[x]", "a.[0]", "[0]a", 'a["x]', r'a["\d"]', "a[__import__('os')]", "a" * 10_001],
-    ids=lambda path: path[:20],
+    ["", ".", "a.", ".a", "a..b", "a[", "a[]", "a[1:2]", "a[x]", "a.[0]", "[0]a", 'a["x]', r'a["\d"]', "a[__import__('os')]", "a\0", "a\udc80", "a" * 10_001],
+    ids=lambda path: ascii(path[:20]),
 )  # fmt: skip
 def test_a_malformed_path_is_an_error_even_with_ignore(obj, path):
     with pytest.raises(PathSyntaxError):

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from geattr._descriptors import data_size_of, stored_shape
+from geattr._descriptors import data_size_of, recorded, stored_shape
 from geattr._errors import GeAttrError, short_repr, suggestion
 from geattr._files.weights import CONST_TYPES, is_external
-from geattr._generated.ge.kinds import KINDS
+from geattr._generated.ge.kinds import BOOL, INT, KINDS
 from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef, TensorDef
 from geattr._paths.syntax import key_step
 from geattr.runtime._lists import is_blank
@@ -183,9 +183,9 @@ class _Checker:
 
     def _data_elsewhere(self, op: OpDef) -> Iterator[_Problem]:
         path, tensor = 'attr["value"].data', op.attr["value"].t
-        if "_is_reuse_external_weight" in op.attr and op.attr["_is_reuse_external_weight"].b:
+        if recorded(op, "_is_reuse_external_weight", BOOL):
             return
-        if is_external(op) and not ("length" in op.attr and op.attr["length"].i > 0):
+        if is_external(op) and (recorded(op, "length", INT) or 0) <= 0:
             yield "fault", 'attr["length"]', "a constant with a location needs a length above 0"
         try:
             size = len(self._file.const_data(op))

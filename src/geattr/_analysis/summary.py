@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from itertools import zip_longest
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, NamedTuple
 
 from geattr import _descriptors as descriptors
 from geattr._data_type import DataType
-from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDescriptor
-from geattr._generated.ge.value import AttrValue, decode
+from geattr._descriptors import recorded
+from geattr._generated.ge.kinds import INT, LIST_STR, STR
+from geattr._generated.ge.messages import GraphDef, OpDef, TensorDescriptor
+from geattr._generated.ge.value import AttrValue
 
 if TYPE_CHECKING:
     from geattr._files.model_file import ModelFile
-
-_T = TypeVar("_T")
 
 _INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
 CONTROL_EDGE = ":-1"
@@ -77,14 +77,14 @@ def summarize(file: ModelFile) -> Summary:
     return Summary(
         format=file.format,
         name=model.name or None,
-        chip=_recorded(model, "soc_version", str) or None,
-        compiler_version=_recorded(model, "atc_version", str) or None,
-        command_line=_recorded(model, "atc_cmdline", str) or None,
-        memory_size=_recorded(model, "memory_size", int),
-        weight_size=_recorded(model, "weight_size", int),
+        chip=recorded(model, "soc_version", STR) or None,
+        compiler_version=recorded(model, "atc_version", STR) or None,
+        command_line=recorded(model, "atc_cmdline", STR) or None,
+        memory_size=recorded(model, "memory_size", INT),
+        weight_size=recorded(model, "weight_size", INT),
         model_count=len(file.models),
         inputs=_graph_inputs(root),
-        outputs=_graph_outputs(root, _recorded(model, "attr_model_out_nodes_name", list) or []),
+        outputs=_graph_outputs(root, recorded(model, "attr_model_out_nodes_name", LIST_STR) or []),
         graphs=[GraphInfo(graph.name, len(graph.op)) for graph in graphs],
         op_types=dict(sorted(types.items(), key=lambda pair: (-pair[1], pair[0]))),
     )
@@ -121,11 +121,6 @@ def tensor_info(name: str, desc: TensorDescriptor | None) -> TensorInfo:
     )
 
 
-def _recorded(holder: ModelDef | OpDef, key: str, cls: type[_T]) -> _T | None:
-    value = decode(holder.attr[key]) if key in holder.attr else None
-    return value if isinstance(value, cls) else None
-
-
 def _inputs_of(op: OpDef) -> list[TensorInfo]:
     edges = [edge for edge in op.input if not edge.endswith(CONTROL_EDGE)]
     return [tensor_info(edge or "", desc) for edge, desc in zip_longest(edges, op.input_desc)]
@@ -133,15 +128,15 @@ def _inputs_of(op: OpDef) -> list[TensorInfo]:
 
 def _graph_inputs(graph: GraphDef) -> list[TensorInfo]:
     ops = [op for op in graph.op if op.type in _INPUT_TYPES]
-    ops.sort(key=lambda op: _recorded(op, "index", int) or 0)
+    ops.sort(key=lambda op: recorded(op, "index", INT) or 0)
     return [tensor_info(op.name, next(iter(op.output_desc or op.input_desc), None)) for op in ops]
 
 
-def _graph_outputs(graph: GraphDef, names: list[object]) -> list[TensorInfo]:
+def _graph_outputs(graph: GraphDef, names: list[str]) -> list[TensorInfo]:
     outputs = [info for op in graph.op if op.type == "NetOutput" for info in _inputs_of(op)]
     if not outputs and graph.output:
         descs = {f"{op.name}:{n}": desc for op in graph.op for n, desc in enumerate(op.output_desc)}
         outputs = [tensor_info(edge, descs.get(edge)) for edge in graph.output]
     if len(names) != len(outputs):
         return outputs
-    return [info._replace(name=str(name)) for info, name in zip(outputs, names, strict=True)]
+    return [info._replace(name=name) for info, name in zip(outputs, names, strict=True)]

@@ -38,7 +38,7 @@ def parse_model(wire: bytes | memoryview, problem: str) -> ModelDef:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
             parsed = model.MergeFromString(bytes(wire))
-    except DecodeError:
+    except (DecodeError, UnicodeError, RecursionError):  # The last two are the Python backend's.
         parsed = -1
     if parsed != len(wire):
         raise FormatError(problem)
@@ -69,9 +69,9 @@ def has_unknown_fields(wire: bytes) -> bool:
         # Protobuf 3.20 discards nothing inside the maps that have not been looked into.
         for _ in attributes_in(known):
             pass
-    size = known.ByteSize()
+    size = len(known.SerializeToString())
     known.DiscardUnknownFields()
-    return known.ByteSize() < size
+    return len(known.SerializeToString()) < size
 
 
 def unknown_fields(wire: bytes) -> list[str]:

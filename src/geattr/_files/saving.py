@@ -53,9 +53,8 @@ def save(
         parse_model(wire, str(too_deep()))  # What cannot be loaded back must not be saved.
     if lost and not drop_unknown:
         names = ", ".join(lost[:20]) + ", ..." * (len(lost) > 20)
-        raise FormatError(
-            f"it would lose what our schema lacks ({names}); allow that with drop_unknown"
-        )
+        advice = "drop_unknown=True, or --drop-unknown, allows that"
+        raise FormatError(f"it would lose what our schema lacks ({names}); {advice}")
 
     if weights and source.path and source.path.parent != path.resolve().parent:
         ops = (op for placed in graphs_in(model) for op in placed.graph.op)
@@ -83,7 +82,9 @@ def _format_for(source: Source, path: Path, stated: str | None) -> str:
 def _model_number(source: Source, number: int | None) -> int:
     count = len(source.models)
     if number is None and not all(stored.repeats_root for stored in source.models[1:]):
-        raise FormatError(f"the file nests {count} models; say which, from 0 to {count - 1}")
+        raise FormatError(
+            f"the file nests {count} models; say which with model= (--model), from 0 to {count - 1}"
+        )
     if not -count <= (number or 0) < count:
         raise bad_index(number or 0, count).at("models")
     return (number or 0) % count

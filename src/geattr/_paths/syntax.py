@@ -15,7 +15,7 @@ Step = tuple[int, bool, Any, bool]
 
 _STEP = re.compile(
     r"""
-      (?: ^ | (?<=.)\. ) (?P<name> [^.\[\]]+ )
+      (?: ^ | (?<=.)\. ) (?P<name> [^.\[\]\x00\ud800-\udfff]+ )
     | \[ (?: (?P<index> -?\d{1,100} ) | (?P<quoted> "(?:[^"\\]|\\.)*" | '(?:[^'\\]|\\.)*' ) ) \]
     """,
     re.VERBOSE | re.DOTALL,

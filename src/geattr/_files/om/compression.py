@@ -15,7 +15,7 @@ from geattr._errors import FormatError, GeAttrError
 from geattr._files.binary import MAX_MODEL_SIZE
 from geattr._files.om.container import damaged
 from geattr._generated.ge import messages
-from geattr._generated.ge.messages import AttrDef, ModelDef, OpDef
+from geattr._generated.ge.messages import AttrDef, ModelDef, NamedAttrs
 from geattr._generated.ge.model_attr import (
     get_model_attr_int,
     get_model_attr_list_bool,
@@ -33,6 +33,7 @@ _VERSION, _NAMES = "om_compress_version", "attr_name_enum"
 _FLAGS, _STRINGS = "attrs_use_string_value", "attr_value_enum"
 
 _KEY_FIELD = field_key(1, DELIMITED)
+_SECOND_FIELD = field_key(2, DELIMITED)  # An entry's value, and the map of a NamedAttrs.
 _SHORT_CODED_KEYS = {_KEY_FIELD + bytes([size, 0]) for size in (2, 3, 4)}
 
 # Each message's repeated fields, with the message that they hold, or `None` to keep their bytes.
@@ -171,14 +172,17 @@ class _Expander:
             if not string_tables:
                 self._spend(len(key_wire))
                 return key_wire + wire[end:]
-        entry = OpDef.AttrEntry.FromString(wire)
-        if not entry.key.startswith("\0"):
+        # Parsed inside a map, since protobuf 4.21 loses the value of an entry that stands alone.
+        entries = NamedAttrs.FromString(delimited(_SECOND_FIELD, wire)).attr
+        key = next(iter(entries), "")
+        if not key.startswith("\0"):
             return b""
-        entry.key, key_wire, string_tables = self._names[entry.key.encode()]
+        name, key_wire, string_tables = self._names[key.encode()]
         self._spend(len(key_wire))
+        value = entries[key]
         for strings in string_tables:
-            self._expand_value(entry.value, entry.key, strings)
-        return entry.SerializeToString()
+            self._expand_value(value, name, strings)
+        return key_wire + delimited(_SECOND_FIELD, value.SerializeToString())
 
     def _name(self, key: bytes) -> _Name:
         string_tables = []

@@ -36,6 +36,10 @@ class _IrregularError(Exception):
     """The text cannot be read in pieces."""
 
 
+class _InsideEntryError(_IrregularError):
+    """Protobuf must see the whole map entry. In 4.21, one that stands alone loses its value."""
+
+
 class _Type:
     """One message type: its fields by name, and the lines and pieces seen in it."""
 
@@ -153,12 +157,15 @@ class _Reader:
 
         pieces = body.split(self._closers[depth + 1])
         tail = pieces.pop()
-        if not pieces:
-            body = (inner.lines.get(tail) or self._lines(inner, tail, 0))[0]
-        elif len(pieces) == 1 and not tail:  # Remembering the whole covers its only part.
-            body = self._piece(inner, pieces[0], depth + 1)[0]
-        else:
-            body = self._pieces(inner, pieces, tail, depth + 1)
+        try:
+            if not pieces:
+                body = (inner.lines.get(tail) or self._lines(inner, tail, 0))[0]
+            elif len(pieces) == 1 and not tail:  # Remembering the whole covers its only part.
+                body = self._piece(inner, pieces[0], depth + 1)[0]
+            else:
+                body = self._pieces(inner, pieces, tail, depth + 1)
+        except _InsideEntryError:
+            return self._ask_protobuf(held, piece + b"\n}")
         return before + varint(len(body)) + body, own_bits
 
     def _head(self, held: _Type, text: bytes) -> _Head | None:
@@ -217,6 +224,8 @@ class _Reader:
     def _ask_protobuf(self, held: _Type, text: bytes) -> _Fields:
         from geattr._files.text import authority
 
+        if held.descriptor.GetOptions().map_entry:
+            raise _InsideEntryError
         try:
             wire, field_names, unknown_names = authority.parse(text, held.descriptor)
         except FormatError:
