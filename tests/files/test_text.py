@@ -158,6 +158,11 @@ def test_a_syntax_error_gives_its_line(written, copies):
         geattr.load(written(sound.encode() + b'  op {\n    name: "\xff"\n  }\n}'))
 
 
+def test_a_long_run_of_backslashes_on_the_slow_path(written):
+    file = geattr.load(written("graph { name: '" + "\\\\" * 200_003 + "x41' }"))
+    assert file.model.graph[0].name == "\\" * 200_003 + "x41"
+
+
 def test_large_blocks_are_read_like_small_ones(model, scratch):
     model.graph[0].op[1].attr["value"].t.data = bytes(range(256)) * 400
     model.graph[0].op[2].attr["pads"].list.i.extend(range(10_000))

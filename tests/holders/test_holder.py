@@ -6,6 +6,7 @@ import pickle
 
 import numpy as np
 import pytest
+from google.protobuf.internal import api_implementation
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -221,6 +222,18 @@ def test_json_round_trips(attrs):
     text = holder.dump_json()
     json.loads(text.encode(), parse_constant=pytest.fail)
     assert wire(AttrHolder.from_json(text).message) == wire(holder.message)
+
+
+@pytest.mark.skipif(
+    api_implementation.Type() == "python", reason="it takes exponential time on nested maps"
+)
+@pytest.mark.parametrize("dump", [AttrHolder.dump_json, AttrHolder.dump_text])
+def test_messages_that_nest_too_deep_are_not_dumped(dump):
+    inner = outer = geattr.NamedAttrs()
+    for _ in range(500):
+        inner = inner.attr["k"].func
+    with pytest.raises(geattr.FormatError, match=r"attribute 'k'.*100 deep"):
+        dump(AttrHolder(outer))
 
 
 def test_nan_is_strict_json():

@@ -217,9 +217,9 @@ def test_bad_json_is_a_format_error(text):
 
 
 def test_json_as_people_save_it():
-    text = '\ufeff{\r\n\t"é": 1\r\n}'
+    text = '\ufeff// "a\r\n{\r\n\t"é": /* one\r\n */ "//\\"/*"\r\n}'
     for source in (text, text.encode()):
-        assert dict(AttrHolder.from_json(source)) == {"é": 1}
+        assert dict(AttrHolder.from_json(source)) == {"é": '//"/*'}
 
 
 @pytest.mark.parametrize("name", ["pypto_rowmax_single", "pypto_vc_partition"])

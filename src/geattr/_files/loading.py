@@ -17,7 +17,7 @@ from geattr._files.weights import map_file
 from geattr._generated.ge.messages import ModelDef
 
 _HEAD_SIZE = 1 << 16
-_NOT_A_MODEL = "this is not a GE model (.om, .air or text dump), or it is cut short or damaged"
+_NOT_A_MODEL = "this is not a GE model (.om, .air or dump), or is cut short, damaged or too deep"
 
 
 def load(path: str | os.PathLike[str]) -> ModelFile:

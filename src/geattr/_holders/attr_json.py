@@ -26,29 +26,32 @@ def attr_to_json(table: KindTable, attr: Message) -> object:
     if not wire:
         return None
     if len(wire) > _REMEMBERED_SIZE:
-        return _to_json(table, attr)
+        return _to_json(table, wire)
     return json.loads(_remembered(table, wire))
 
 
 @lru_cache(maxsize=4096)
 def _remembered(table: KindTable, wire: bytes) -> str:
     """A graph repeats a few small attributes, and proving a form lossless takes time."""
-    return json_form.dumps(_to_json(table, table.message.FromString(wire)))
+    return json_form.dumps(_to_json(table, wire))
 
 
-def _to_json(table: KindTable, attr: Message) -> object:
+def _to_json(table: KindTable, wire: bytes) -> object:
+    try:
+        attr = table.message.FromString(wire)
+    except DecodeError:
+        raise json_form.too_deep() from None
     if kind := table.kind_of(attr):
         # An untagged list loads back tagged, which is the same value.
-        expected: Any = table.whole.encode(attr)
         if isinstance(kind, ListKind):
-            kind.mark(expected)
+            kind.mark(attr)
         with suppress(GeAttrError):
             data = _readable_form(table, kind, kind.read(attr))
             loaded = table.message()
             kind.store(loaded, kind.encode(value_from_json(table, data)[1]))
-            if _wire(loaded) == _wire(expected):
+            if _wire(loaded) == _wire(attr):
                 return data
-    return {"$wire": json_form.to_base64(_wire(attr))}
+    return {"$wire": json_form.to_base64(wire)}
 
 
 def _wire(attr: Message) -> bytes:

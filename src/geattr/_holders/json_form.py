@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import json
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
@@ -19,6 +20,7 @@ MAX_NESTING = 100
 
 _MAX_INT_BITS = 4096  # Python itself refuses to print or read ints not much longer.
 _SMALL, _BIG = -(2**_MAX_INT_BITS), 2**_MAX_INT_BITS
+_STRING_OR_COMMENT = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"?)|//.*|/\*(?s:.*?)(?:\*/|\Z)')
 _NOT_FINITE = {"nan": math.nan, "inf": math.inf, "-inf": -math.inf}
 
 
@@ -126,8 +128,9 @@ dumps = json.JSONEncoder(
 def load_object(source: object) -> Mapping[str, Any]:
     """Return the object that JSON text or data holds. PyPTO writes `null` for an empty one."""
     if isinstance(source, str | bytes):
-        text = source.removeprefix("\ufeff") if isinstance(source, str) else source
         try:
+            text = (source if isinstance(source, str) else source.decode()).removeprefix("\ufeff")
+            text = _STRING_OR_COMMENT.sub(_blank_comment, text)
             source = json.loads(text, object_pairs_hook=_without_repeats)
         except RecursionError:
             raise too_deep() from None
@@ -138,6 +141,11 @@ def load_object(source: object) -> Mapping[str, Any]:
     if not isinstance(source, Mapping):
         raise FormatError(f"expected a JSON object, found {short_repr(source)}")
     return source
+
+
+def _blank_comment(found: re.Match[str]) -> str:
+    """Keep a string, and of a comment only its line breaks, which errors count."""
+    return found[1] or " " + "\n" * found[0].count("\n")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

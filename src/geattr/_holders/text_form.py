@@ -23,8 +23,17 @@ class DumpedValue:
         raise NotImplementedError
 
 
-def value_text(value: object, depth: int = 0) -> str:
+def value_text(value: object) -> str:
     """Return PyPTO's text for the types that it has, and a text in the same style for others."""
+    try:
+        return _text(value, 0)
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
+        raise FormatError(f"cannot be printed: {error}") from None
+
+
+def _text(value: object, depth: int) -> str:
     if depth > MAX_NESTING:
         raise too_deep()
     match plain(value):
@@ -40,13 +49,10 @@ def value_text(value: object, depth: int = 0) -> str:
             return text
         case list(items) | tuple(items):
             separator = getattr(items[0], "list_separator", ", ") if items else ""
-            return f"[{separator.join([value_text(item, depth + 1) for item in items])}]"
+            return f"[{separator.join([_text(item, depth + 1) for item in items])}]"
         case Message() as message:
             from google.protobuf import text_format
 
             return text_format.MessageToString(message, as_one_line=True)
         case other:
-            try:
-                return repr(other)
-            except (ValueError, RecursionError) as error:
-                raise FormatError(f"cannot be printed: {error}") from None
+            return repr(other)

@@ -85,6 +85,7 @@ def _punctuation(operator: Operator) -> list[str]:
 
 def to_flat_json(nodes: Nodes) -> list[int | str]:
     """Return the form of PyPTO's `ToJson`."""
+    check_size(len(nodes))
     flat: list[int | str] = []
     for node in nodes:
         if isinstance(node, Operator):

@@ -38,7 +38,8 @@ def parse(text: bytes, descriptor: Any) -> Parsed:
     scope = descriptor.full_name.removeprefix(f"{descriptor.file.package}.").split(".")
     cls: Any = reduce(getattr, scope, messages)
     message = cls()
-    lines = _Lines(known_text)
+    # Protobuf takes quadratic time on a long run of escaped backslashes, but not on their code.
+    lines = _Lines(known_text.replace(rb"\\" * 8, rb"\134" * 8))
     try:
         _PARSE_LINES(lines, message, allow_unknown_field=bool(unknown_names))
         return Parsed(message.SerializeToString(), field_names, unknown_names)
