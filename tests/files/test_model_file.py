@@ -146,12 +146,13 @@ def test_what_could_not_be_loaded_back_is_not_saved(model, tmp_path, name):
     assert not list(tmp_path.iterdir())
 
 
-def test_a_save_keeps_permissions_and_links(model, written, tmp_path):
+@pytest.mark.parametrize("mode", [0o400, 0o666])
+def test_a_save_keeps_permissions_and_links(model, written, tmp_path, mode):
     path, link = written(b"old", "real.air"), tmp_path / "link.air"
-    path.chmod(0o440)
+    path.chmod(mode)
     link.symlink_to(path)
     ModelFile(model).save(link)
-    assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (wire(model), 0o440)
+    assert (path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (wire(model), mode)
     assert link.is_symlink()
 
 

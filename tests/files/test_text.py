@@ -44,7 +44,7 @@ def test_protobuf_reads_what_we_write(scratch, model):
         *(f"i: {n}" for n in ["010", "0x10", "1_0", "+1", "-0", "1.0", "9223372036854775808", " 1", "\u0661"]),
         *(f"f: {n}" for n in ["1f", "01", "1e39", "-inf", "nan", ".5", "5.", "1e-50", "3.4028235e+38"]),
         *(f"b: {n}" for n in ["t", "1", "2", "True", "TRUE"]),
-        *(f's: "{n}"' for n in [r"\400", r"\x4", r"\u00e9", r"\\\"", 'a" "b', 'a"b', "\\", r"\1é", "é", r"\a\7", "{"]),
+        *(f's: "{n}"' for n in [r"\400", r"\x4", r"\u00e9", r"\\\"", 'a" "b', 'a"b', "\\", r"\1é", "é", r"\a\7", r'\n" "b', r'\\"x', r'\\\\" "\\',  r"\\u0041", "{"]),
         "s: 'a'", 's: "', "s:", "i: 1 b: true", "i: 1\n        i: 2", "i: 1,", "i: 1 # }", "list { i: [1, 2] }",
     ],
 )  # fmt: skip
@@ -60,6 +60,7 @@ def test_each_spelling_of_a_value(scratch, line):
         ('layout: "NCHW"', "shape {\n      }"),
         ("        i: 0\n", "        list {\n        }\n        i: 0\n"),
         ('type: "Data"', r'type: "\377"'),
+        ("\nattr {", '\nname: "again"\nattr {'),
         ('key: "pads"', 'key: "groups"'),
     ],
 )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import Enum
 
-from google.protobuf.message import Message
+from google.protobuf.message import DecodeError, EncodeError, Message
 
 from geattr._errors import FormatError
 from geattr._holders.json_form import MAX_NESTING, too_deep
@@ -27,7 +27,7 @@ def value_text(value: object) -> str:
     """Return PyPTO's text for the types that it has, and a text in the same style for others."""
     try:
         return _text(value, 0)
-    except RecursionError:
+    except (RecursionError, DecodeError, EncodeError):
         raise too_deep() from None
     except ValueError as error:
         raise FormatError(f"cannot be printed: {error}") from None
