@@ -4,6 +4,7 @@ import json
 import random
 
 import pytest
+from google.protobuf import text_format
 
 import geattr
 from geattr._cli.main import main
@@ -205,14 +206,17 @@ def test_an_om_is_converted_but_not_edited(run, model, written, tmp_path):
 
 
 def test_diff_is_blind_to_order_format_and_tags(run, model, written):
+    model.graph[0].op[4].input.extend(["image:-1", "conv1:-1"])
+    original = written(text_format.MessageToString(model), "original")
     ops = [geattr.OpDef.FromString(wire(op)) for op in model.graph[0].op]
+    ops[4].input[1:] = ["conv1:-1", "image:-1"]
     ops[2].attr["pads"].list.val_type = 0
     random.Random(1).shuffle(ops)
     del model.graph[0].op[:]
     for number, op in enumerate(ops):
         op.id = number
         model.graph[0].op.append(op)
-    assert run("diff", EXAMPLE, written(wire(model))) == ""
+    assert run("diff", original, written(wire(model))) == ""
 
 
 def test_diff(run, model, written):

@@ -205,6 +205,11 @@ def test_the_text_dump():
     assert holder.dump_text() == "#a{0.100000} #b{[1, 2]} #c{1} #d{INT8} #e{x}"
 
 
+def test_the_binary_dump():
+    op = op_with(geattr, b={"i": 0}, a={"s": b""})
+    assert AttrHolder(op).dump_binary() == b"a:\x12\x00;b:\x18\x00;"
+
+
 scalars = [
     st.booleans(),
     st.integers(-(2**63), 2**63 - 1),

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeVar
 from google.protobuf.message import Message
 
 from geattr._analysis.selection import matches
+from geattr._analysis.summary import CONTROL_EDGE
 from geattr._errors import GeAttrError
 from geattr._files.binary import has_unknown_fields, serialize_model
 from geattr._files.weights import CONST_TYPES, FILE_CONSTANT
@@ -169,6 +170,8 @@ class _Differ:
         before, after = read_field(old, name), read_field(new, name)
         if before == after:
             return
+        if isinstance(old, OpDef) and name == "input" and _edges(before) == _edges(after):
+            return
         if not (isinstance(old, TensorDef) and name == "data"):
             self._note(place, before, after)
         elif not (place.path == _DATA_PATH and place.op == self._constant):
@@ -206,6 +209,11 @@ class _Differ:
         elif AttrValue.view(old) != AttrValue.view(new):  # Such as empty lists of two kinds.
             self._note(place, AttrValue.view(old), AttrValue.view(new))
         return None
+
+
+def _edges(inputs: list[str]) -> list[str]:
+    """Data inputs have an order, and control inputs have none."""
+    return sorted(inputs, key=lambda edge: edge if edge.endswith(CONTROL_EDGE) else "")
 
 
 def _is_constant(op: OpDef) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from enum import IntEnum
 from typing import Any
 
 from google.protobuf.message import Message
@@ -10,13 +11,12 @@ from google.protobuf.message import Message
 from geattr._analysis.literals import parse_as_kind, parse_literal
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError, KindError, MissingError, MissingFieldError, suggestion
-from geattr._generated.ge.kinds import KINDS, ValueType
-from geattr._generated.ge.messages import AttrDef
 from geattr._paths import fields
 from geattr._paths.api import getattr_, setattr_
-from geattr._paths.containers import MESSAGE_LIST, MESSAGE_MAP, SCALAR_LIST
+from geattr._paths.containers import MESSAGE_LIST, MESSAGE_MAP, SCALAR_LIST, schema_of_map
 from geattr._paths.syntax import parse
 from geattr.runtime._places import check_key
+from geattr.runtime._table import KindTable
 
 
 def value_at(root: Message, path: str) -> Any:
@@ -41,21 +41,21 @@ def value_at(root: Message, path: str) -> Any:
     return value
 
 
-def set_from_text(root: Message, path: str, text: str, kind: ValueType | None = None) -> None:
+def set_from_text(root: Message, path: str, text: str, kind: IntEnum | None = None) -> None:
     """Set the value at a path from text, which is read as the stored kind or as `kind`.
 
     A stated kind replaces an attribute's own.
     """
     *before, (_, is_name, key, _) = parse(path)
     parent: Any = value_at(root, path[: before[-1][0]]) if before else root
-    is_attribute = type(parent) is MESSAGE_MAP and isinstance(key, str) and not is_name
-    if kind is not None and not is_attribute:
+    schema = schema_of_map(parent) if isinstance(key, str) and not is_name else None
+    if kind is not None and schema is None:
         raise KindError('only an attribute, as in attr["key"], takes a kind', f"path {path!r}")
-    current = None if is_attribute else value_at(root, path)
+    current = None if schema else value_at(root, path)
     try:
         value: object
-        if is_attribute:
-            value = _attribute(parent, key, text, kind)
+        if schema:
+            value = _attribute(schema.table, parent, key, text, kind)
         elif is_name:
             value = _field(parent, key, text)
         elif isinstance(current, list):
@@ -64,21 +64,21 @@ def set_from_text(root: Message, path: str, text: str, kind: ValueType | None = 
             value = parse_literal(text, type(current))
     except GeAttrError as error:
         raise error.at(f"path {path!r}") from None
-    if is_attribute and key in parent:
+    if schema and key in parent:
         del parent[key]
     setattr_(root, path, value)
 
 
 def _attribute(
-    attrs: Mapping[str, AttrDef], key: str, text: str, kind: ValueType | None
-) -> AttrDef:
+    table: KindTable, attrs: Mapping[str, Message], key: str, text: str, kind: IntEnum | None
+) -> Message:
     check_key(key)
     if kind is None and key not in attrs:
         raise KindError(f"a new attribute needs its kind stated{suggestion(key, list(attrs))}")
-    stated = KINDS.kind_of(attrs[key]) if kind is None else KINDS.stated(kind)
+    stated = table.kind_of(attrs[key]) if kind is None else table.stated(kind)
     if stated is None:
-        raise KindError(f"its kind must be stated, since it holds {KINDS.describe(attrs[key])}")
-    attr = AttrDef()
+        raise KindError(f"its kind must be stated, since it holds {table.describe(attrs[key])}")
+    attr = table.message()
     stated.store(attr, stated.encode(parse_as_kind(text, stated)))
     return attr
 

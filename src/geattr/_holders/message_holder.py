@@ -63,6 +63,11 @@ class AttrHolder(BaseHolder):
         stated = self._schema.table.stated(kind)
         self._commit(key, self._for_key(self._prepare, key, value, stated))
 
+    def dump_binary(self) -> bytes:
+        """Return `key:<wire bytes>;` for each key, as GE does to make a cache key of attributes."""
+        wires = (self._store[key].SerializeToString(deterministic=True) for key in self)
+        return b"".join(b"%b:%b;" % pair for pair in zip(map(str.encode, self), wires, strict=True))
+
     def _place(self, key: object) -> str:
         return place_of(self.message, key)
 

@@ -14,7 +14,7 @@ from geattr._holders.message_holder import AttrHolder
 from geattr.runtime._kinds import ElementKind, MessageKind
 from geattr.runtime._lists import ListKind, NestedListKind
 from geattr.runtime._messages import copy_message
-from geattr.runtime._schemas import schema_of_value
+from geattr.runtime._schemas import Schema, schema_of_value
 
 # One C type serves the fields of every message in every pool, and protobuf does not export it.
 MESSAGE_MAP = type(OpDef().attr)
@@ -102,6 +102,14 @@ def read_entry(entries: Any, key: int | str, _key_follows: bool = False) -> Any:
     except (TypeError, ValueError, SystemError):
         pass  # No key of this map has that type or range.
     raise missing_key(key, map(str, entries))
+
+
+def schema_of_map(container: Any) -> Schema | None:
+    """Return the schema of an attribute map, or `None` for anything else."""
+    if type(container) is not MESSAGE_MAP:
+        return None
+    entry: Any = container.GetEntryClass()
+    return schema_of_value(entry.DESCRIPTOR.fields_by_name["value"].message_type)
 
 
 def _read_attribute(attrs: Any, key: int | str, key_follows: bool) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from geattr._errors import KindError, RangeError, short_repr, wrong_type
+from geattr._errors import RangeError, short_repr, wrong_type
 from geattr._generated.ge.kinds import FLOAT
 from geattr._holders.message_holder import AttrHolder
 from geattr._paths import fields
@@ -18,9 +18,10 @@ from geattr._paths.containers import (
     Elements,
     position,
     read_entry,
+    schema_of_map,
 )
 from geattr.runtime._kinds import MessageKind, plain
-from geattr.runtime._schemas import Schema, schema_of_value
+from geattr.runtime._schemas import Schema
 
 
 class _MapHolder(AttrHolder):
@@ -37,12 +38,10 @@ def assign(parent: Any, is_name: bool, key: Any, value: Any) -> None:
     """Set a field, an attribute or an item."""
     if is_name:
         (fields.set_field if isinstance(parent, Message) else setattr)(parent, key, value)
-    elif type(parent) is MESSAGE_MAP:
-        entry: Any = parent.GetEntryClass()
-        held = entry.DESCRIPTOR.fields_by_name["value"].message_type
-        if (schema := schema_of_value(held)) is None:
-            raise KindError(f"this map holds {held.name} messages; set a field of one")
+    elif schema := schema_of_map(parent):
         _MapHolder(parent, schema)[key] = value
+    elif type(parent) in (MESSAGE_MAP, SCALAR_MAP):
+        _assign_entry(parent, key, value)
     elif type(parent) is MESSAGE_LIST:
         cls = type(parent[position(parent, key)])
         Elements(parent, MessageKind(cls.DESCRIPTOR.name, "", message=cls))[key] = value
@@ -50,6 +49,13 @@ def assign(parent: Any, is_name: bool, key: Any, value: Any) -> None:
         _assign_scalar(parent, position(parent, key), plain(value))
     else:
         parent[key] = value
+
+
+def _assign_entry(entries: Any, key: object, value: object) -> None:
+    try:
+        entries[key] = value
+    except ValueError as error:  # It is out of range, or a message, which is set field by field.
+        raise RangeError(str(error)) from None
 
 
 def _assign_scalar(items: Any, index: int, value: object) -> None:

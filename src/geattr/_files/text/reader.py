@@ -88,6 +88,17 @@ def _blanked(text: bytes, spans: list[tuple[int, int]]) -> bytes:
     return b"".join([*pieces, text[copied:]])
 
 
+def _joined(parts: list[_Fields], seen: int = 0) -> _Fields:
+    wires = []
+    for wire, bits in parts:
+        if bits:
+            if seen & bits:
+                raise _IrregularError
+            seen |= bits
+        wires.append(wire)
+    return b"".join(wires), seen
+
+
 class _Reader:
     """One reading of one text."""
 
@@ -110,31 +121,26 @@ class _Reader:
 
     def _large_body(self, held: _Type, start: int, end: int, depth: int) -> bytes:
         text, closer = self._text, self._closers[depth]
-        wires: list[bytes] = []
-        seen, first_end = 0, start
+        parts: list[_Fields] = []
+        first_end = start
         try:
             while (stop := text.find(closer, start, end)) >= 0:
                 if stop - start > _LARGE:
-                    wire, bits = self._large_piece(held, start, stop, depth)
+                    parts.append(self._large_piece(held, start, stop, depth))
                 else:
-                    wire, bits = self._piece(held, text[start:stop], depth)
-                if seen & bits:
-                    raise _IrregularError
-                seen |= bits
+                    parts.append(self._piece(held, text[start:stop], depth))
                 start = stop + len(closer)
-                first_end = first_end if wires else start
-                wires.append(wire)
+                first_end = start if len(parts) == 1 else first_end
                 if self._room <= 0:
                     self._forget()
             if text.find(b" {\n", start, end) >= 0:
                 # The block is never closed. Reading it still shows how much of it is sound.
                 self._large_piece(held, start, end, depth)
                 raise _IrregularError
-            wires.append(self._lines(held, text[start:end], seen)[0])
+            return _joined([*parts, self._lines(held, text[start:end])])[0]
         except _IrregularError:
             self.sound_spans.append((first_end, start))
             raise
-        return b"".join(wires)
 
     def _large_piece(self, held: _Type, start: int, end: int, depth: int) -> _Fields:
         brace = self._text.find(b" {\n", start, end)
@@ -159,7 +165,7 @@ class _Reader:
         tail = pieces.pop()
         try:
             if not pieces:
-                body = (inner.lines.get(tail) or self._lines(inner, tail, 0))[0]
+                body = (inner.lines.get(tail) or self._lines(inner, tail))[0]
             elif len(pieces) == 1 and not tail:  # Remembering the whole covers its only part.
                 body = self._piece(inner, pieces[0], depth + 1)[0]
             else:
@@ -182,7 +188,7 @@ class _Reader:
         return head
 
     def _pieces(self, held: _Type, pieces: list[bytes], tail: bytes, depth: int) -> bytes:
-        wires, seen, known = [], 0, held.pieces
+        parts, known = [], held.pieces
         for piece in pieces:
             small = len(piece) < _SMALL
             if (fields := known.get(piece) if small else None) is None:
@@ -190,18 +196,13 @@ class _Reader:
                 if small:
                     known[piece] = fields
                     self._room -= 1
-            wire, bits = fields
-            if bits:
-                if seen & bits:
-                    raise _IrregularError
-                seen |= bits
-            wires.append(wire)
+            parts.append(fields)
         if tail:
-            wires.append(self._lines(held, tail, seen)[0])
-        return b"".join(wires)
+            parts.append(self._lines(held, tail))
+        return _joined(parts)[0]
 
-    def _lines(self, held: _Type, text: bytes, seen: int) -> _Fields:
-        wires, known = [], held.lines
+    def _lines(self, held: _Type, text: bytes, seen: int = 0) -> _Fields:
+        parts, known = [], held.lines
         for line in text.split(b"\n"):
             if (fields := known.get(line)) is None:
                 name, _, value = line.partition(b": ")
@@ -213,13 +214,8 @@ class _Reader:
                 if self._room > 0 and len(line) < _SMALL:
                     known[line] = fields
                     self._room -= 1
-            wire, bits = fields
-            if bits:
-                if seen & bits:
-                    raise _IrregularError
-                seen |= bits
-            wires.append(wire)
-        return b"".join(wires), seen
+            parts.append(fields)
+        return parts[0] if len(parts) == 1 and not seen else _joined(parts, seen)
 
     def _ask_protobuf(self, held: _Type, text: bytes) -> _Fields:
         from geattr._files.text import authority
