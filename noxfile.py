@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import nox
@@ -82,20 +83,20 @@ def newest(session: nox.Session) -> None:
 @nox.parametrize("source", ["wheel", "git"])
 def install(session: nox.Session, source: str) -> None:
     """Install with no extra, then run and type-check the example outside the checkout."""
-    folder = Path(session.create_tmp()).resolve()
     if source == "wheel":
-        session.run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", folder, ".")
-        session.install(*folder.glob("*.whl"))
+        wheels = Path(session.create_tmp())
+        session.run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", wheels, ".")
+        session.install(*wheels.glob("*.whl"))
     elif (ROOT / ".git").exists():
         session.install(f"git+{ROOT.as_uri()}")
     else:
         session.skip("this is not a git checkout")
     session.install(*(pin for pin in group("typing") if pin.startswith("mypy")))
-    shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
-    session.chdir(folder)
-    session.run("python", "retune.py", "out.air")
-    session.run("geattr", "check", "out.air")
-    session.run("mypy", "--strict", "--config-file=", "retune.py")
+    with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
+        shutil.copytree(ROOT / "examples", folder, dirs_exist_ok=True)
+        session.run("python", "retune.py", "out.air")
+        session.run("geattr", "check", "out.air")
+        session.run("mypy", "--strict", "retune.py")
 
 
 @nox.session(default=False)

@@ -14,6 +14,9 @@ op, old, values = OpDef(), domi.OpDef(), list(range(n))
 holder, Record = AttrHolder(op), make_dataclass("Record", [("k", list[int])])
 """
 _LIST = "holder['k'] = values"
+_ARRAY = (
+    "import ml_dtypes, numpy; from geattr.tensors import *; array = numpy.ones(n, ml_dtypes.int4)"
+)
 _OPS = """
 names = [f"op{i}" for i in values]
 file = ModelFile(ModelDef(graph=[GraphDef(op=[OpDef(name=name) for name in names])]))
@@ -32,6 +35,7 @@ _CASES = [
     ("write and read a list, by record", 10**6, "", "write_attrs(op, Record(values)); read_attrs(op, Record)"),
     ("dump and load a list as JSON", 10**6, _LIST, "AttrHolder.from_json(holder.dump_json())"),
     ("the same, by tile holder", 10**6, "", "tile.AttrHolder.from_json(tile.AttrHolder({'k': values}).dump_json())"),
+    ("an array to a tensor and back", 10**7, _ARRAY, "to_array(from_array(array))"),
     ("set and copy keys, by holder", 10**5, "", "holder.update({str(i): i for i in values}); AttrHolder().copy_from(holder)"),
     ("find each op by name", 10**5, _OPS, "for name in names: file.op(name)"),
     ("find each op, adding one each time", 10**5, _OPS, "for name in names: file.op(name); file.model.graph[0].op.add(name=name + '/cast')"),

@@ -22,10 +22,10 @@ GE_NAMES = """
     AttrHolder IntWidth from_named_attrs read_attrs to_named_attrs write_attrs
     delattr_ getattr_ hasattr_ setattr_
 
-    ModelFile load data_type_of format_of shape_of set_data_type set_format
+    Header ModelFile Partition PlacedGraph load data_type_of format_of shape_of set_data_type set_format
     origin_data_type_of origin_format_of origin_shape_of
 
-    Change Count Finding OpInfo SelectedOp Summary TensorInfo
+    Change Count Finding GraphInfo OpInfo SelectedOp Summary TensorInfo
     check count_ops describe_op diff select_ops set_from_text summarize
 """
 
@@ -85,7 +85,7 @@ def test_no_accessor_has_any_in_its_signature():
 
 
 def test_the_library_imports_no_heavy_package():
-    program = "import sys; from geattr import *; import geattr.tile; print(*sys.modules)"
+    program = "import sys, geattr; from geattr import *; geattr.tile.Element, geattr.domi.OpDef; print(*sys.modules)"
     modules = set(run_python("-c", program).stdout.split())
     assert "geattr._files.loading" in modules
     assert not modules & {"numpy", "click", "rich", "jinja2"}

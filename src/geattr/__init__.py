@@ -25,11 +25,13 @@ _LAZY = {
     "_analysis.diff": "Change diff",
     "_analysis.editing": "set_from_text",
     "_analysis.selection": "Count SelectedOp count_ops select_ops",
-    "_analysis.summary": "OpInfo Summary TensorInfo describe_op summarize",
+    "_analysis.summary": "GraphInfo OpInfo Summary TensorInfo describe_op summarize",
     "_descriptors": "data_type_of format_of shape_of set_data_type set_format "
     "origin_data_type_of origin_format_of origin_shape_of",
     "_files.loading": "load",
     "_files.model_file": "ModelFile",
+    "_files.om.container": "Header Partition",
+    "_files.walk": "PlacedGraph",
     "_holders.message_holder": "AttrHolder",
     "_paths.api": "delattr_ getattr_ hasattr_ setattr_",
     "_records.api": "from_named_attrs read_attrs to_named_attrs write_attrs",
@@ -37,11 +39,20 @@ _LAZY = {
 }
 
 if TYPE_CHECKING:
+    from geattr import domi as domi
+    from geattr import tile as tile
     from geattr._analysis.check import Finding, check
     from geattr._analysis.diff import Change, diff
     from geattr._analysis.editing import set_from_text
     from geattr._analysis.selection import Count, SelectedOp, count_ops, select_ops
-    from geattr._analysis.summary import OpInfo, Summary, TensorInfo, describe_op, summarize
+    from geattr._analysis.summary import (
+        GraphInfo,
+        OpInfo,
+        Summary,
+        TensorInfo,
+        describe_op,
+        summarize,
+    )
     from geattr._descriptors import (
         data_type_of,
         format_of,
@@ -54,6 +65,8 @@ if TYPE_CHECKING:
     )
     from geattr._files.loading import load
     from geattr._files.model_file import ModelFile
+    from geattr._files.om.container import Header, Partition
+    from geattr._files.walk import PlacedGraph
     from geattr._holders.message_holder import AttrHolder
     from geattr._paths.api import delattr_, getattr_, hasattr_, setattr_
     from geattr._records.api import from_named_attrs, read_attrs, to_named_attrs, write_attrs
@@ -61,6 +74,8 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
+        if name in ("domi", "tile"):
+            return import_module(f"geattr.{name}")
         for module, names in _LAZY.items():
             if name in names.split():
                 globals()[name] = getattr(import_module(f"geattr.{module}"), name)
@@ -80,6 +95,8 @@ __all__ = [
     "Finding",
     "FormatError",
     "GeAttrError",
+    "GraphInfo",
+    "Header",
     "IntWidth",
     "ItemIndexError",
     "KindError",
@@ -87,7 +104,9 @@ __all__ = [
     "MissingFieldError",
     "ModelFile",
     "OpInfo",
+    "Partition",
     "PathSyntaxError",
+    "PlacedGraph",
     "RangeError",
     "RecordError",
     "SelectedOp",

@@ -151,6 +151,14 @@ def test_keyword_fields_and_stated_kinds_on_domi():
     assert read_attrs(op, Unusual) == Unusual(count=3)
 
 
+def test_a_data_type_kept_in_an_int():
+    cast = make_dataclass("Cast", [("dst_type", Annotated[DataType, geattr.ValueType.INT])])
+    op = OpDef()
+    write_attrs(op, cast(DataType.INT32))
+    assert op == op_with(geattr, dst_type={"i": 3})
+    assert read_attrs(op, cast).dst_type is DataType.INT32
+
+
 def test_a_class_that_no_kinds_hold_is_refused_with_every_field():
     record = make_dataclass("Record", [("a", dict[str, int]), ("b", int | str), ("c", list)])
     with pytest.raises(RecordError, match=r"(?s)field 'a'.*field 'b'.*field 'c'"):

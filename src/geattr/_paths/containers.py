@@ -52,7 +52,9 @@ def position(items: Sequence[Any], key: int | str) -> int:
 class Elements:
     """The elements of a repeated field, reached one at a time, whatever the field's size."""
 
-    def __init__(self, items: Any, kind: ElementKind[Any], on_write: Callable[[], object] = bool):
+    def __init__(
+        self, items: Any, kind: ElementKind[Any], on_write: Callable[[], object] = lambda: None
+    ) -> None:
         self._items, self._kind, self._on_write = items, kind, on_write
 
     def read(self, key: int | str, _key_follows: bool) -> Any:

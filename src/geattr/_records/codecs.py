@@ -39,7 +39,7 @@ def codec_for(hint: Any, table: KindTable, for_record: Callable[[type], Codec]) 
             if isinstance(extra, IntWidth) and arguments[0] is int:
                 return _sized_int(extra, table)
             if isinstance(extra, type(table.none)):
-                return Codec(table.stated(extra))
+                return _stated(arguments[0], table.stated(extra), table)
         return codec_for(arguments[0], table, for_record)
     if origin is Literal:
         return _choice(table, arguments, _one_of(arguments), _one_of(arguments))
@@ -63,6 +63,14 @@ def flattened(error: GeAttrError, place: str) -> list[GeAttrError]:
     """Return an error, or each one that a `RecordError` lists, with an enclosing place."""
     errors = error.errors if isinstance(error, RecordError) else [error]
     return [each.at(place) for each in errors]
+
+
+def _stated(hint: Any, kind: Kind[Any], table: KindTable) -> Codec:
+    """Many ops keep a `DataType` in an int, so an enum converts unless the kind is its own."""
+    is_enum = get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Enum)
+    if is_enum and table.by_python_type.get(hint) is not kind:
+        return _enum(hint, table)._replace(kind=kind)
+    return Codec(kind)
 
 
 def _sized_int(width: IntWidth, table: KindTable) -> Codec:
