@@ -219,6 +219,12 @@ def test_diff_is_blind_to_order_format_and_tags(run, model, written):
     assert run("diff", original, written(wire(model))) == ""
 
 
+def test_diff_names_what_it_cannot_compare(written, capsys):
+    newer = written(EXAMPLE.read_text().replace('type: "Data"', 'type: "Data" tier: 3'))
+    main(["diff", str(EXAMPLE), str(newer)])
+    assert "Not compared, since our schema lacks them: OpDef.tier" in capsys.readouterr().err
+
+
 def test_diff(run, model, written):
     _, weights, conv, relu, output = model.graph[0].op
     weights.attr["value"].t.data = bytes(24)

@@ -37,6 +37,8 @@ def diff_command(old: str, new: str, ignore: tuple[str, ...], full: bool, as_jso
     files = options.open_file(old), options.open_file(new)
     with progress("Comparing"):
         changes = diff(*files, ignore=ignore)
+    if unknown := sorted({name for file in files for name in file.unknown_names}):
+        click.echo(f"Not compared, since our schema lacks them: {', '.join(unknown)}", err=True)
     if as_json:
         options.print_json(changes)
     elif changes:

@@ -53,6 +53,8 @@ def _text(value: object, depth: int) -> str:
         case Message() as message:
             from google.protobuf import text_format
 
-            return text_format.MessageToString(message, as_one_line=True)
+            # Parsing refuses the depths at which protobuf 4.21's printer crashes.
+            checked = message.FromString(message.SerializeToString())
+            return text_format.MessageToString(checked, as_one_line=True)
         case other:
             return repr(other)
