@@ -164,6 +164,12 @@ def test_a_long_run_of_backslashes_on_the_slow_path(written):
     assert file.model.graph[0].name == "\\" * 200_003 + "x41"
 
 
+@pytest.mark.parametrize("space", ["\x1c", "\xa0", "\u3000"])
+def test_any_space_that_protobuf_takes(written, model, space):
+    text = space + TEXT.replace(":", f"{space}:", 2).replace("graph {", f"graph{space}{{")
+    assert geattr.load(written(text)).model == parse(ModelDef, text) == model
+
+
 def test_large_blocks_are_read_like_small_ones(model, scratch):
     model.graph[0].op[1].attr["value"].t.data = bytes(range(256)) * 400
     model.graph[0].op[2].attr["pads"].list.i.extend(range(10_000))

@@ -18,7 +18,7 @@ from geattr._wire import MAX_DEPTH
 _ONNX_FIELDS = {"ir_version", "producer_name", "opset_import"}
 _DOMI_FIELDS = {"version", "memory_size", "stream_num", "target_type"}
 _NOT_GE_PROTO = "this is a model in the older domi schema; parse it into geattr.domi.ModelDef"
-_FIRST_FIELD = re.compile(rb"(\xef\xbb\xbf)?(\s|#.*\n)*([A-Za-z_]\w*(\s|#.*\n)*[:{<\[]|#.*\Z|\Z)")
+_FIRST_FIELD = re.compile(r"(\s|#.*\n)*([A-Za-z_]\w*(\s|#.*\n)*[:{<\[]|#.*\Z|\Z)")
 
 
 class Dump(NamedTuple):
@@ -31,7 +31,8 @@ class Dump(NamedTuple):
 
 def starts_like_text(data: bytes) -> bool:
     """Return whether the first thing after any comments is a field's name."""
-    return _FIRST_FIELD.match(data) is not None
+    # As text, since protobuf takes all of Unicode's spaces for spaces.
+    return _FIRST_FIELD.match(data.decode("utf-8-sig", "replace")) is not None
 
 
 def read_dump(text: bytes, file_name: str) -> Dump:

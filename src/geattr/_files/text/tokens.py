@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TOKEN = re.compile(rb"""([\w.+-]+)|[#].*|(["'])|\S""")
+_TOKEN = re.compile(rb"""([\w.+-]+)|[#].*|(["'])|[!-~]""")  # All else is space, or an error.
 _STRING_STOP = {b'"': re.compile(rb'["\n]'), b"'": re.compile(rb"['\n]")}
 
 
