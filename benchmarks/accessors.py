@@ -21,6 +21,12 @@ def by_hand(op: geattr.OpDef, key: str) -> int | None:
     return attr.i
 
 
+def never_inserting(op: geattr.OpDef, key: str) -> int | None:
+    """The least that any function can do without inserting the key. It checks no kind."""
+    attrs = op.attr
+    return attrs[key].i if key in attrs else None
+
+
 def run(_: Path) -> Iterator[Row]:
     op, old = geattr.OpDef(), domi.OpDef()
     for each in (op, old):
@@ -31,6 +37,7 @@ def run(_: Path) -> Iterator[Row]:
         "op": op,
         "old": old,
         "by_hand": by_hand,
+        "never_inserting": never_inserting,
         "node": helper.make_node("Conv", [], [], **CONV_ATTRS),
         "onnx_get": helper.get_node_attr_value,
         "onnx_make": helper.make_attribute,
@@ -48,6 +55,7 @@ def run(_: Path) -> Iterator[Row]:
         "get an int",
         'get_op_attr_int(op, "groups")',
         (raw, 'op.attr["groups"].i', {"at_most": 1.4}),
+        ("a function with only `in`", 'never_inserting(op, "groups")', {}),
         (hand, 'by_hand(op, "groups")', {"faster": 1.8}),
         (onnx, 'onnx_get(node, "groups")', {"faster": 8}),
     )
