@@ -37,7 +37,7 @@ def test_protobuf_reads_what_we_write(scratch, model):
     assert printed(parse(ModelDef, scratch.read_bytes())) == printed(model)
 
 
-@pytest.mark.filterwarnings("ignore:invalid octal escape")
+@pytest.mark.filterwarnings("ignore:.*invalid.* escape")
 @pytest.mark.parametrize(
     "line",
     [
@@ -45,6 +45,7 @@ def test_protobuf_reads_what_we_write(scratch, model):
         *(f"f: {n}" for n in ["1f", "01", "1e39", "-inf", "nan", ".5", "5.", "1e-50", "3.4028235e+38"]),
         *(f"b: {n}" for n in ["t", "1", "2", "True", "TRUE"]),
         *(f's: "{n}"' for n in [r"\400", r"\x4", r"\u00e9", r"\\\"", 'a" "b', 'a"b', "\\", r"\1é", "é", r"\a\7", r'\n" "b', r'\\"x', r'\\\\" "\\',  r"\\u0041", "{"]),
+        *(f's: "{n}"' for n in [r"\U000000e9", r"\\\u00e9", r"\u005cn", r"\x41", r"\xg", r"\q", r"\8", r"\?", r"\N{DIGIT ONE}", r"\N{EM DASH}", r"\N"]),
         "s: 'a'", 's: "', "s:", "i: 1 b: true", "i: 1\n        i: 2", "i: 1,", "i: 1 # }", "list { i: [1, 2] }",
     ],
 )  # fmt: skip
@@ -175,6 +176,16 @@ def test_large_blocks_are_read_like_small_ones(model, scratch):
     model.graph[0].op[2].attr["pads"].list.i.extend(range(10_000))
     scratch.write_text(text_format.MessageToString(model, as_utf8=False))
     assert geattr.load(scratch).model == model
+
+
+def test_a_long_line_may_end_anywhere_in_a_search_window(model, scratch, monkeypatch):
+    model.graph[0].op[1].attr["value"].t.data = b"x" * 40_000
+    # Protobuf would also read these, so it is taken away to show that no brace is missed.
+    monkeypatch.setattr("geattr._files.text.authority.parse", None)
+    for size in range(3000, 4200, 3):
+        model.graph[0].op[0].name = "n" * size
+        geattr.ModelFile(model).save(scratch)
+        assert geattr.load(scratch).model == model
 
 
 @pytest.mark.parametrize("indent", ["", "  "])

@@ -5,10 +5,9 @@ Each encoder raises `ValueError` or `LookupError` for any other spelling, valid 
 
 from __future__ import annotations
 
-import codecs
 import re
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -21,9 +20,9 @@ _QUOTE, _BACKSLASH = b'"\\'
 _FLOAT = re.compile(rb"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?(e-[0-9]+|e\+[0-9]+)?")
 _FLOAT32 = struct.Struct("<f")
 
-# Escapes that Python and protobuf might read differently, and quotes that might end the string.
-# Either is harmless if the backslashes before it pair up the right way.
-_ODD_ESCAPE = re.compile(rb"""\\[^0-3nrt'"\\]""")
+# Protobuf unescapes with Python's codec, but has its own rule for Unicode escapes. Each pattern
+# starts with its rare character, which is what the search runs on.
+_UNICODE_ESCAPES = [re.compile(rb"u(?<=\\u)"), re.compile(rb"U(?<=\\U)")]
 _ODD_QUOTE = re.compile(rb'"(?<![^\\]\\")')
 
 _INT_BOUNDS = {
@@ -70,21 +69,20 @@ def _unquote(text: bytes) -> bytes:
         if not inner.isascii():
             inner.decode()
         return inner
-    sound = _all_escaped(_ODD_ESCAPE, inner) and _all_escaped(_ODD_QUOTE, inner)
-    if not (sound and inner.isascii()):
+    ends_early = not all(_are_escaped(_ODD_QUOTE, inner))
+    has_unicode = any(any(_are_escaped(pattern, inner)) for pattern in _UNICODE_ESCAPES)
+    if ends_early or has_unicode or not inner.isascii():
         raise ValueError
-    return codecs.escape_decode(inner)[0]
+    return inner.decode("unicode_escape").encode("latin-1")
 
 
-def _all_escaped(pattern: re.Pattern[bytes], text: bytes) -> bool:
-    """Return whether an odd number of backslashes comes before each match."""
+def _are_escaped(pattern: re.Pattern[bytes], text: bytes) -> Iterator[bool]:
+    """Yield, for each match, whether an odd number of backslashes comes before it."""
     for match in pattern.finditer(text):
         start = before = match.start()
         while before and text[before - 1] == _BACKSLASH:
             before -= 1
-        if (start - before) % 2 == 0:
-            return False
-    return True
+        yield (start - before) % 2 == 1
 
 
 def _bytes(text: bytes) -> bytes:

@@ -15,7 +15,7 @@ from geattr._errors import FormatError
 from geattr._files.text.leaves import Encoder, encoder_for
 from geattr._wire import DELIMITED, MAX_DEPTH, field_key, is_repeated, varint
 
-_LARGE = 1 << 16
+_LARGE = 1 << 15
 """A block of more bytes than this is read in place, not copied."""
 
 _SMALL = 1 << 12
@@ -119,12 +119,23 @@ class _Reader:
         finally:
             self._forget()
 
+    def _find(self, mark: bytes, start: int, end: int) -> int:
+        """Find a mark that holds a line break. Long lines are leapt, as one byte is found fastest."""
+        text = self._text
+        while (stop := start + _SMALL) < end:
+            if (found := text.find(mark, start, stop)) >= 0:
+                return found
+            if (line_end := text.find(b"\n", stop - len(mark), end)) < 0:
+                return -1
+            start = line_end - mark.index(b"\n")
+        return text.find(mark, start, end)
+
     def _large_body(self, held: _Type, start: int, end: int, depth: int) -> bytes:
         text, closer = self._text, self._closers[depth]
         parts: list[_Fields] = []
         first_end = start
         try:
-            while (stop := text.find(closer, start, end)) >= 0:
+            while (stop := self._find(closer, start, end)) >= 0:
                 if stop - start > _LARGE:
                     parts.append(self._large_piece(held, start, stop, depth))
                 else:
@@ -133,7 +144,7 @@ class _Reader:
                 first_end = start if len(parts) == 1 else first_end
                 if self._room <= 0:
                     self._forget()
-            if text.find(b" {\n", start, end) >= 0:
+            if self._find(b" {\n", start, end) >= 0:
                 # The block is never closed. Reading it still shows how much of it is sound.
                 self._large_piece(held, start, end, depth)
                 raise _IrregularError
