@@ -61,7 +61,7 @@ def _large_dumps(folder: Path) -> Iterator[Row]:
         yield Row(work, ours, "`protoc --encode`", theirs, faster=2)
 
     large = inputs.saved(inputs.repeated_resnet(200), folder / "300.txt")
-    seconds, peak = _load(large, rounds=1)
+    seconds, peak = _load(large)
     work = f"read a {large.stat().st_size / 1e6:.0f} MB dump"
     yield Row(work, seconds, "a tenth of it", _load(path)[0], at_most=13)
     yield Row(

@@ -120,7 +120,7 @@ class _Reader:
             self._forget()
 
     def _find(self, mark: bytes, start: int, end: int) -> int:
-        """Find a mark that holds a line break. Long lines are leapt, as one byte is found fastest."""
+        """Find a mark that holds a line break, leaping long lines: one byte is found fastest."""
         text = self._text
         while (stop := start + _SMALL) < end:
             if (found := text.find(mark, start, stop)) >= 0:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 import struct
 from collections.abc import Callable
 from typing import Any
@@ -26,7 +27,7 @@ _ESCAPES = [
     _NAMED_ESCAPES.get(byte, bytes([byte]) if 32 <= byte < 127 else b"\\%03o" % byte)
     for byte in range(256)
 ]
-_UNESCAPED = bytes(byte for byte in range(256) if len(_ESCAPES[byte]) == 1)
+_NEEDS_ESCAPE = re.compile(b"[^%b]" % re.escape(b"".join(e for e in _ESCAPES if len(e) == 1)))
 # The first to fourth byte of each escape, padded with NUL.
 _ESCAPE_COLUMNS = [
     bytes(column) for column in zip(*(escape.ljust(4, b"\0") for escape in _ESCAPES), strict=True)
@@ -39,7 +40,7 @@ def write_text(message: Message, write: Write) -> None:
 
 
 def _quoted(raw: bytes) -> bytes:
-    if not raw.translate(None, _UNESCAPED):
+    if not _NEEDS_ESCAPE.search(raw):
         return b'"%b"' % raw
     # Four table look-ups over the whole string, so that no Python code runs for each byte.
     padded = bytearray(4 * len(raw))
