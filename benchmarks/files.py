@@ -8,7 +8,7 @@ from google.protobuf import text_format
 
 import geattr
 from benchmarks import inputs
-from benchmarks.timing import Row, best, best_processes, fresh
+from benchmarks.timing import ROUNDS, Row, best, best_processes, fresh
 from om_builder import compressed, container
 from support import ROOT
 
@@ -34,8 +34,10 @@ def run(folder: Path) -> Iterator[Row]:
     }
     for name, path in dumps.items():
         work = f"a {path.stat().st_size / 1e6:.1f} MB dump, {name}"
-        parse, _ = fresh(_IMPORTS, f"text_format.Parse(open({str(path)!r}).read(), ModelDef())")
-        yield Row(f"read {work}", _load(path)[0], "`text_format.Parse`", parse, faster=12)
+        parse = f"text_format.Parse(open({str(path)!r}).read(), ModelDef())"
+        turns = [(_load(path, 1)[0], fresh(_IMPORTS, parse, 1)[0]) for _ in range(ROUNDS)]
+        ours, theirs = map(min, zip(*turns, strict=True))
+        yield Row(f"read {work}", ours, "`text_format.Parse`", theirs, faster=12)
         file, out = geattr.load(path), folder / "out.txt"
         ours, theirs = best(
             "file.save(out)",
