@@ -369,9 +369,9 @@ def get_attr_list_str(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return stored.s[:]
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -385,9 +385,9 @@ def get_attr_list_item_str(attrs: MessageMap[str, AttrDef], key: str, index: Sup
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return LIST_STR.item(stored.s, index)
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return LIST_STR.item(items, index)
             raise KINDS.mismatch(LIST_STR, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -399,9 +399,9 @@ def get_attr_list_size_str(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return len(stored.s)
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
@@ -445,9 +445,9 @@ def get_attr_list_int(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return stored.i[:]
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -461,9 +461,9 @@ def get_attr_list_item_int(attrs: MessageMap[str, AttrDef], key: str, index: Sup
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return LIST_INT.item(stored.i, index)
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return LIST_INT.item(items, index)
             raise KINDS.mismatch(LIST_INT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -475,9 +475,9 @@ def get_attr_list_size_int(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return len(stored.i)
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
@@ -523,9 +523,9 @@ def get_attr_list_int32(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return INT32.decode_all(stored.i)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return INT32.decode_all(items)
             raise KINDS.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -541,9 +541,9 @@ def get_attr_list_item_int32(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return LIST_INT32.item(stored.i, index)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return LIST_INT32.item(items, index)
             raise KINDS.mismatch(LIST_INT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -555,9 +555,9 @@ def get_attr_list_size_int32(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return len(stored.i)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
@@ -603,9 +603,9 @@ def get_attr_list_uint32(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return stored.u[:]
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -621,9 +621,9 @@ def get_attr_list_item_uint32(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return LIST_UINT32.item(stored.u, index)
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return LIST_UINT32.item(items, index)
             raise KINDS.mismatch(LIST_UINT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -635,9 +635,9 @@ def get_attr_list_size_uint32(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return len(stored.u)
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
@@ -683,9 +683,9 @@ def get_attr_list_bool(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return stored.b[:]
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -701,9 +701,9 @@ def get_attr_list_item_bool(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return LIST_BOOL.item(stored.b, index)
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return LIST_BOOL.item(items, index)
             raise KINDS.mismatch(LIST_BOOL, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -715,9 +715,9 @@ def get_attr_list_size_bool(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return len(stored.b)
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
@@ -763,9 +763,9 @@ def get_attr_list_float(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return stored.f[:]
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -781,9 +781,9 @@ def get_attr_list_item_float(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return LIST_FLOAT.item(stored.f, index)
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return LIST_FLOAT.item(items, index)
             raise KINDS.mismatch(LIST_FLOAT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -795,9 +795,9 @@ def get_attr_list_size_float(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return len(stored.f)
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
@@ -843,9 +843,9 @@ def get_attr_list_bytes(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return stored.bt[:]
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -861,9 +861,9 @@ def get_attr_list_item_bytes(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return LIST_BYTES.item(stored.bt, index)
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return LIST_BYTES.item(items, index)
             raise KINDS.mismatch(LIST_BYTES, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -875,9 +875,9 @@ def get_attr_list_size_bytes(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return len(stored.bt)
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:

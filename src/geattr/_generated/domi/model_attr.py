@@ -348,9 +348,9 @@ def get_model_attr_list_str(model: ModelDef, key: str, default: object = NO_DEFA
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return stored.s[:]
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -365,9 +365,9 @@ def get_model_attr_list_item_str(model: ModelDef, key: str, index: SupportsIndex
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return LIST_STR.item(stored.s, index)
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return LIST_STR.item(items, index)
             raise KINDS.mismatch(LIST_STR, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -380,9 +380,9 @@ def get_model_attr_list_size_str(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return len(stored.s)
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
@@ -421,9 +421,9 @@ def get_model_attr_list_int(model: ModelDef, key: str, default: object = NO_DEFA
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return stored.i[:]
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -438,9 +438,9 @@ def get_model_attr_list_item_int(model: ModelDef, key: str, index: SupportsIndex
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return LIST_INT.item(stored.i, index)
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return LIST_INT.item(items, index)
             raise KINDS.mismatch(LIST_INT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -453,9 +453,9 @@ def get_model_attr_list_size_int(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return len(stored.i)
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
@@ -494,9 +494,9 @@ def get_model_attr_list_int32(model: ModelDef, key: str, default: object = NO_DE
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return INT32.decode_all(stored.i)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return INT32.decode_all(items)
             raise KINDS.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -511,9 +511,9 @@ def get_model_attr_list_item_int32(model: ModelDef, key: str, index: SupportsInd
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return LIST_INT32.item(stored.i, index)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return LIST_INT32.item(items, index)
             raise KINDS.mismatch(LIST_INT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -526,9 +526,9 @@ def get_model_attr_list_size_int32(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return len(stored.i)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
@@ -567,9 +567,9 @@ def get_model_attr_list_uint32(model: ModelDef, key: str, default: object = NO_D
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return stored.u[:]
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -584,9 +584,9 @@ def get_model_attr_list_item_uint32(model: ModelDef, key: str, index: SupportsIn
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return LIST_UINT32.item(stored.u, index)
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return LIST_UINT32.item(items, index)
             raise KINDS.mismatch(LIST_UINT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -599,9 +599,9 @@ def get_model_attr_list_size_uint32(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return len(stored.u)
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
@@ -640,9 +640,9 @@ def get_model_attr_list_bool(model: ModelDef, key: str, default: object = NO_DEF
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return stored.b[:]
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -657,9 +657,9 @@ def get_model_attr_list_item_bool(model: ModelDef, key: str, index: SupportsInde
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return LIST_BOOL.item(stored.b, index)
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return LIST_BOOL.item(items, index)
             raise KINDS.mismatch(LIST_BOOL, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -672,9 +672,9 @@ def get_model_attr_list_size_bool(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return len(stored.b)
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
@@ -713,9 +713,9 @@ def get_model_attr_list_float(model: ModelDef, key: str, default: object = NO_DE
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return stored.f[:]
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -730,9 +730,9 @@ def get_model_attr_list_item_float(model: ModelDef, key: str, index: SupportsInd
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return LIST_FLOAT.item(stored.f, index)
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return LIST_FLOAT.item(items, index)
             raise KINDS.mismatch(LIST_FLOAT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -745,9 +745,9 @@ def get_model_attr_list_size_float(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return len(stored.f)
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
@@ -788,9 +788,9 @@ def get_model_attr_list_bytes(model: ModelDef, key: str, default: object = NO_DE
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return stored.bt[:]
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -805,9 +805,9 @@ def get_model_attr_list_item_bytes(model: ModelDef, key: str, index: SupportsInd
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return LIST_BYTES.item(stored.bt, index)
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return LIST_BYTES.item(items, index)
             raise KINDS.mismatch(LIST_BYTES, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -820,9 +820,9 @@ def get_model_attr_list_size_bytes(model: ModelDef, key: str) -> int:
         attrs = model.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return len(stored.bt)
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:

@@ -348,9 +348,9 @@ def get_op_attr_list_str(op: OpDef, key: str, default: object = NO_DEFAULT) -> o
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return stored.s[:]
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -365,9 +365,9 @@ def get_op_attr_list_item_str(op: OpDef, key: str, index: SupportsIndex) -> str:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return LIST_STR.item(stored.s, index)
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return LIST_STR.item(items, index)
             raise KINDS.mismatch(LIST_STR, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -380,9 +380,9 @@ def get_op_attr_list_size_str(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.s or LIST_STR.holds(attr):
-                return len(stored.s)
+            items = attr.list.s
+            if items or LIST_STR.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
@@ -419,9 +419,9 @@ def get_op_attr_list_int(op: OpDef, key: str, default: object = NO_DEFAULT) -> o
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return stored.i[:]
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -436,9 +436,9 @@ def get_op_attr_list_item_int(op: OpDef, key: str, index: SupportsIndex) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return LIST_INT.item(stored.i, index)
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return LIST_INT.item(items, index)
             raise KINDS.mismatch(LIST_INT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -451,9 +451,9 @@ def get_op_attr_list_size_int(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT.holds(attr):
-                return len(stored.i)
+            items = attr.list.i
+            if items or LIST_INT.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
@@ -490,9 +490,9 @@ def get_op_attr_list_int32(op: OpDef, key: str, default: object = NO_DEFAULT) ->
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return INT32.decode_all(stored.i)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return INT32.decode_all(items)
             raise KINDS.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -507,9 +507,9 @@ def get_op_attr_list_item_int32(op: OpDef, key: str, index: SupportsIndex) -> in
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return LIST_INT32.item(stored.i, index)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return LIST_INT32.item(items, index)
             raise KINDS.mismatch(LIST_INT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -522,9 +522,9 @@ def get_op_attr_list_size_int32(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.i or LIST_INT32.holds(attr):
-                return len(stored.i)
+            items = attr.list.i
+            if items or LIST_INT32.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
@@ -561,9 +561,9 @@ def get_op_attr_list_uint32(op: OpDef, key: str, default: object = NO_DEFAULT) -
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return stored.u[:]
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -578,9 +578,9 @@ def get_op_attr_list_item_uint32(op: OpDef, key: str, index: SupportsIndex) -> i
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return LIST_UINT32.item(stored.u, index)
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return LIST_UINT32.item(items, index)
             raise KINDS.mismatch(LIST_UINT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -593,9 +593,9 @@ def get_op_attr_list_size_uint32(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.u or LIST_UINT32.holds(attr):
-                return len(stored.u)
+            items = attr.list.u
+            if items or LIST_UINT32.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
@@ -632,9 +632,9 @@ def get_op_attr_list_bool(op: OpDef, key: str, default: object = NO_DEFAULT) -> 
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return stored.b[:]
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -649,9 +649,9 @@ def get_op_attr_list_item_bool(op: OpDef, key: str, index: SupportsIndex) -> boo
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return LIST_BOOL.item(stored.b, index)
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return LIST_BOOL.item(items, index)
             raise KINDS.mismatch(LIST_BOOL, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -664,9 +664,9 @@ def get_op_attr_list_size_bool(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.b or LIST_BOOL.holds(attr):
-                return len(stored.b)
+            items = attr.list.b
+            if items or LIST_BOOL.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
@@ -703,9 +703,9 @@ def get_op_attr_list_float(op: OpDef, key: str, default: object = NO_DEFAULT) ->
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return stored.f[:]
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -720,9 +720,9 @@ def get_op_attr_list_item_float(op: OpDef, key: str, index: SupportsIndex) -> fl
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return LIST_FLOAT.item(stored.f, index)
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return LIST_FLOAT.item(items, index)
             raise KINDS.mismatch(LIST_FLOAT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -735,9 +735,9 @@ def get_op_attr_list_size_float(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.f or LIST_FLOAT.holds(attr):
-                return len(stored.f)
+            items = attr.list.f
+            if items or LIST_FLOAT.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
@@ -776,9 +776,9 @@ def get_op_attr_list_bytes(op: OpDef, key: str, default: object = NO_DEFAULT) ->
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return stored.bt[:]
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return items[:]
             raise KINDS.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
@@ -793,9 +793,9 @@ def get_op_attr_list_item_bytes(op: OpDef, key: str, index: SupportsIndex) -> by
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return LIST_BYTES.item(stored.bt, index)
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return LIST_BYTES.item(items, index)
             raise KINDS.mismatch(LIST_BYTES, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
@@ -808,9 +808,9 @@ def get_op_attr_list_size_bytes(op: OpDef, key: str) -> int:
         attrs = op.attr
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.bt or LIST_BYTES.holds(attr):
-                return len(stored.bt)
+            items = attr.list.bt
+            if items or LIST_BYTES.holds(attr):
+                return len(items)
             raise KINDS.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
