@@ -52,5 +52,5 @@ def run(folder: Path) -> Iterator[Row]:
 
     small, large = commands(10_000), commands(100_000)
     for name in small:
-        ours, tenth = best_processes([GEATTR, *large[name]], [GEATTR, *small[name]], rounds=1)
+        ours, tenth = best_processes([GEATTR, *large[name]], [GEATTR, *small[name]], rounds=3)
         yield Row(f"`{name}`, 100,000 ops", ours, "10,000 ops", tenth, at_most=13)

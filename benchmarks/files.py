@@ -8,7 +8,7 @@ from google.protobuf import text_format
 
 import geattr
 from benchmarks import inputs
-from benchmarks.timing import ROUNDS, Row, best, best_processes, fresh
+from benchmarks.timing import Row, best, best_fresh, best_processes
 from om_builder import compressed, container
 from support import ROOT
 
@@ -16,8 +16,8 @@ from support import ROOT
 _IMPORTS = "from google.protobuf import text_format; from geattr import ModelDef, load"
 
 
-def _load(path: Path, rounds: int = 3) -> tuple[float, float]:
-    return fresh(_IMPORTS, f"load({str(path)!r})", rounds)
+def _load(path: Path) -> tuple[str, str]:
+    return _IMPORTS, f"load({str(path)!r})"
 
 
 def _as_dump(name: str, path: Path) -> Path:
@@ -35,8 +35,7 @@ def run(folder: Path) -> Iterator[Row]:
     for name, path in dumps.items():
         work = f"a {path.stat().st_size / 1e6:.1f} MB dump, {name}"
         parse = f"text_format.Parse(open({str(path)!r}).read(), ModelDef())"
-        turns = [(_load(path, 1)[0], fresh(_IMPORTS, parse, 1)[0]) for _ in range(ROUNDS)]
-        ours, theirs = map(min, zip(*turns, strict=True))
+        (ours, _), (theirs, _) = best_fresh(_load(path), (_IMPORTS, parse))
         yield Row(f"read {work}", ours, "`text_format.Parse`", theirs, faster=12)
         file, out = geattr.load(path), folder / "out.txt"
         ours, theirs = best(
@@ -63,9 +62,9 @@ def _large_dumps(folder: Path) -> Iterator[Row]:
         yield Row(work, ours, "`protoc --encode`", theirs, faster=2)
 
     large = inputs.saved(inputs.repeated_resnet(200), folder / "300.txt")
-    seconds, peak = _load(large)
+    (seconds, peak), (tenth, _) = best_fresh(_load(large), _load(path), rounds=3)
     work = f"read a {large.stat().st_size / 1e6:.0f} MB dump"
-    yield Row(work, seconds, "a tenth of it", _load(path)[0], at_most=13)
+    yield Row(work, seconds, "a tenth of it", tenth, at_most=13)
     yield Row(
         f"{work}: peak memory", peak, "the file", large.stat().st_size, at_most=4, unit="bytes"
     )
@@ -78,7 +77,7 @@ def _containers(folder: Path) -> Iterator[Row]:
     with heavy.open("wb") as sparse:
         sparse.write(container([(0, wire), (1, 4 * 10**9)], extra_size=4 * 10**9))
         sparse.truncate(sparse.tell() + 4 * 10**9)
-    (seconds, peak), (without, _) = _load(heavy, 9), _load(light, 9)
+    (seconds, peak), (without, _) = best_fresh(_load(heavy), _load(light))
     yield Row("open an `.om` with 4 GB of weights", seconds, "one with none", without, at_most=1.1)
     yield Row("the same: peak memory", peak, "the limit", 150e6, at_most=1, unit="bytes")
 
@@ -88,9 +87,7 @@ def _containers(folder: Path) -> Iterator[Row]:
     }.items():
         wire = compressed(model).SerializeToString()
         light.write_bytes(container([(0, wire)]))
-        bare, _ = fresh(
-            f"{_IMPORTS}; wire = open({str(light)!r}, 'rb').read()[-{len(wire)}:]",
-            "ModelDef.FromString(wire)",
-        )
+        read = f"{_IMPORTS}; wire = open({str(light)!r}, 'rb').read()[-{len(wire)}:]"
+        (ours, _), (bare, _) = best_fresh(_load(light), (read, "ModelDef.FromString(wire)"))
         work = f"open a compressed {len(wire) / 1e6:.1f} MB `.om`, {name}"
-        yield Row(work, _load(light)[0], "the bare binary parse", bare, at_most=12)
+        yield Row(work, ours, "the bare binary parse", bare, at_most=12)

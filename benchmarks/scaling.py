@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.timing import Row, fresh
+from benchmarks.timing import Row, best_fresh
 
 _SETUP = """
 from dataclasses import make_dataclass
@@ -45,9 +45,7 @@ _CASES = [
 
 def run(_: Path) -> Iterator[Row]:
     for work, size, needs, statement in _CASES:
-        (ours, peak), (tenth, tenth_peak) = (
-            fresh(_SETUP.format(size=each) + needs, statement, rounds=2)
-            for each in (size, size // 10)
-        )
+        programs = [(_SETUP.format(size=each) + needs, statement) for each in (size, size // 10)]
+        (ours, peak), (tenth, tenth_peak) = best_fresh(*programs, rounds=3)
         memory = f"peak {tenth_peak / 1e6:.0f} to {peak / 1e6:.0f} MB"
         yield Row(f"{work}: {size:,} ({memory})", ours, f"{size // 10:,}", tenth, at_most=15)

@@ -7,7 +7,7 @@ import timeit
 from collections.abc import Callable
 from dataclasses import dataclass
 
-ROUNDS = 9
+ROUNDS = 15
 
 
 @dataclass
@@ -49,7 +49,7 @@ def best(*statements: str | Callable[[], object], **names: object) -> list[float
     counts = [max(1, min(200_000, int(0.03 / seconds))) for seconds in once]
     rounds = [
         [timer.timeit(count) / count for timer, count in zip(timers, counts, strict=True)]
-        for _ in range(ROUNDS if max(once) < 0.3 else 2)
+        for _ in range(ROUNDS if max(once) < 0.3 else 5)
     ]
     return [min(times) for times in zip(*rounds, strict=True)]
 
@@ -81,9 +81,13 @@ print(seconds, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[
 """
 
 
-def fresh(setup: str, statement: str, rounds: int = 3) -> tuple[float, float]:
-    """Return a statement's best time in a new process, and that process's peak memory (Linux)."""
-    program = _FRESH.format(setup=setup, statement=statement)
-    outputs = [subprocess.check_output([sys.executable, "-c", program]) for _ in range(rounds)]
-    seconds, kibibytes = min(tuple(map(float, output.split())) for output in outputs)
-    return seconds, kibibytes * 1024
+def best_fresh(*programs: tuple[str, str], rounds: int = ROUNDS) -> list[tuple[float, float]]:
+    """For each setup and statement, return the best time in a new process, and its peak memory."""
+
+    def measure(setup: str, statement: str) -> tuple[float, float]:
+        program = _FRESH.format(setup=setup, statement=statement)
+        seconds, kibibytes = subprocess.check_output([sys.executable, "-c", program]).split()
+        return float(seconds), int(kibibytes) * 1024
+
+    figures = [[measure(*program) for program in programs] for _ in range(rounds)]
+    return [min(each) for each in zip(*figures, strict=True)]
