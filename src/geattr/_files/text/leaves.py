@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -20,10 +20,13 @@ _QUOTE, _BACKSLASH = b'"\\'
 _FLOAT = re.compile(rb"-?(0|[1-9][0-9]{0,30})(\.[0-9]+)?(e-[0-9]+|e\+[0-9]+)?")
 _FLOAT32 = struct.Struct("<f")
 
-# Protobuf unescapes with Python's codec, but has its own rule for Unicode escapes. Each pattern
-# starts with its rare character, which is what the search runs on.
-_UNICODE_ESCAPES = [re.compile(rb"u(?<=\\u)"), re.compile(rb"U(?<=\\U)")]
-_ODD_QUOTE = re.compile(rb'"(?<![^\\]\\")')
+# What Python's codec, which protobuf also uses, cannot read alone: a quote that is not escaped, and
+# a `u` or `U` that is. Each pattern starts with its rare character, which the search runs on.
+_HAZARDS = [
+    (re.compile(rb'"(?<![^\\]\\")'), False),
+    (re.compile(rb"u(?<=\\u)"), True),
+    (re.compile(rb"U(?<=\\U)"), True),
+]
 
 _INT_BOUNDS = {
     FieldDescriptor.TYPE_INT32: (-(2**31), 2**31),
@@ -69,20 +72,20 @@ def _unquote(text: bytes) -> bytes:
         if not inner.isascii():
             inner.decode()
         return inner
-    ends_early = not all(_are_escaped(_ODD_QUOTE, inner))
-    has_unicode = any(any(_are_escaped(pattern, inner)) for pattern in _UNICODE_ESCAPES)
-    if ends_early or has_unicode or not inner.isascii():
+    if _has_hazard(inner) or not inner.isascii():
         raise ValueError
     return inner.decode("unicode_escape").encode("latin-1")
 
 
-def _are_escaped(pattern: re.Pattern[bytes], text: bytes) -> Iterator[bool]:
-    """Yield, for each match, whether an odd number of backslashes comes before it."""
-    for match in pattern.finditer(text):
-        start = before = match.start()
-        while before and text[before - 1] == _BACKSLASH:
-            before -= 1
-        yield (start - before) % 2 == 1
+def _has_hazard(text: bytes) -> bool:
+    for pattern, when_escaped in _HAZARDS:
+        for match in pattern.finditer(text):
+            start = before = match.start()
+            while before and text[before - 1] == _BACKSLASH:
+                before -= 1
+            if bool((start - before) % 2) is when_escaped:
+                return True
+    return False
 
 
 def _bytes(text: bytes) -> bytes:

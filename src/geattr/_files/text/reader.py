@@ -22,6 +22,9 @@ _SMALL = 1 << 12
 _MEMORY = 1 << 15
 """Texts of under `_SMALL` bytes are remembered, and all are forgotten once there are this many."""
 
+_WINDOW = 1 << 12
+"""How far a search runs before it leaps to a line's end. It must exceed the longest closer."""
+
 _INDENT = re.compile(rb"\{\n([ \t]{1,16})[a-z]")
 
 # Wire bytes, and one bit for each singular field or oneof that they set. Two of one is an error
@@ -122,7 +125,7 @@ class _Reader:
     def _find(self, mark: bytes, start: int, end: int) -> int:
         """Find a mark that holds a line break, leaping long lines: one byte is found fastest."""
         text = self._text
-        while (stop := start + _SMALL) < end:
+        while (stop := start + _WINDOW) < end:
             if (found := text.find(mark, start, stop)) >= 0:
                 return found
             if (line_end := text.find(b"\n", stop - len(mark), end)) < 0:
