@@ -182,9 +182,10 @@ def test_a_long_line_may_end_anywhere_in_a_search_window(model, scratch, monkeyp
     model.graph[0].op[1].attr["value"].t.data = b"x" * 40_000
     # Protobuf would also read these, so it is taken away to show that no brace is missed.
     monkeypatch.setattr("geattr._files.text.authority.parse", None)
-    for size in range(3000, 4200, 3):
-        model.graph[0].op[0].name = "n" * size
-        geattr.ModelFile(model).save(scratch)
+    text = text_format.MessageToString(model)
+    for size in range(3000, 4200):
+        name = model.graph[0].op[0].name = "n" * size
+        scratch.write_text(text.replace('name: "image"', f'name: "{name}"', 1))
         assert geattr.load(scratch).model == model
 
 
