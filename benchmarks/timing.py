@@ -4,10 +4,14 @@ import subprocess
 import sys
 import time
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 ROUNDS = 15
+
+_Job = TypeVar("_Job")
+_Figure = TypeVar("_Figure", float, tuple[float, float])
 
 
 @dataclass
@@ -42,16 +46,24 @@ class Row:
 _UNITS = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
 
 
+def _in_turns(
+    measure: Callable[[_Job], _Figure], jobs: Sequence[_Job], rounds: int
+) -> list[_Figure]:
+    """Return each job's best figure. They take turns, so that noise falls on all alike."""
+    figures = [list(map(measure, jobs)) for _ in range(rounds)]
+    return [min(each) for each in zip(*figures, strict=True)]
+
+
 def best(*statements: str | Callable[[], object], **names: object) -> list[float]:
-    """Return each statement's best time. They take turns, so that noise falls on all alike."""
+    """Return each statement's best time."""
     timers = [timeit.Timer(statement, globals=names) for statement in statements]
-    once = [min(timer.repeat(2, 1)) for timer in timers]
-    counts = [max(1, min(200_000, int(0.03 / seconds))) for seconds in once]
-    rounds = [
-        [timer.timeit(count) / count for timer, count in zip(timers, counts, strict=True)]
-        for _ in range(ROUNDS if max(once) < 0.3 else 5)
-    ]
-    return [min(times) for times in zip(*rounds, strict=True)]
+    once = {timer: min(timer.repeat(2, 1)) for timer in timers}
+
+    def seconds(timer: timeit.Timer) -> float:
+        count = max(1, min(200_000, int(0.03 / once[timer])))
+        return timer.timeit(count) / count
+
+    return _in_turns(seconds, timers, ROUNDS if max(once.values()) < 0.3 else 5)
 
 
 def best_processes(
@@ -67,8 +79,7 @@ def best_processes(
             raise RuntimeError(f"{command} failed")
         return time.perf_counter() - start
 
-    times = [list(map(seconds, commands)) for _ in range(rounds)]
-    return [min(each) for each in zip(*times, strict=True)]
+    return _in_turns(seconds, commands, rounds)
 
 
 _FRESH = """
@@ -84,10 +95,9 @@ print(seconds, re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[
 def best_fresh(*programs: tuple[str, str], rounds: int = ROUNDS) -> list[tuple[float, float]]:
     """For each setup and statement, return the best time in a new process, and its peak memory."""
 
-    def measure(setup: str, statement: str) -> tuple[float, float]:
-        program = _FRESH.format(setup=setup, statement=statement)
-        seconds, kibibytes = subprocess.check_output([sys.executable, "-c", program]).split()
+    def measure(source: str) -> tuple[float, float]:
+        seconds, kibibytes = subprocess.check_output([sys.executable, "-c", source]).split()
         return float(seconds), int(kibibytes) * 1024
 
-    figures = [[measure(*program) for program in programs] for _ in range(rounds)]
-    return [min(each) for each in zip(*figures, strict=True)]
+    sources = [_FRESH.format(setup=setup, statement=statement) for setup, statement in programs]
+    return _in_turns(measure, sources, rounds)
