@@ -43,10 +43,12 @@ def run(folder: Path) -> Iterator[Row]:
             "info": ["info", old],
             "ops": ["ops", old, "--attr", "scale"],
             "ops --json": ["ops", old, "--json"],
+            "show": ["show", old, f"layer{count - 1}/op"],
             "diff": ["diff", old, new],
             "check": ["check", old],
             "get": ["get", old, path],
             "set": ["set", old, path, 1, "-o", folder / "out.air"],
+            "del": ["del", old, path, "-o", folder / "out.air"],
             "convert": ["convert", old, out],
         }
 

@@ -29,6 +29,7 @@ class Conv:
 def run(_: Path) -> Iterator[Row]:
     yield from _holders()
     for api in (geattr, domi):
+        yield from _one_op(api)
         yield from _records(api)
     yield from _paths()
 
@@ -59,21 +60,32 @@ def _holders() -> Iterator[Row]:
     yield Row("`to_dict`, all ops of ResNet-50", ours, "`MessageToDict`", as_dict, faster=5)
     yield Row("`dump_json`, all ops of ResNet-50", our_json, "`MessageToDict` and json", as_json)
 
-    holder = AttrHolder()
-    holder.update(CONV_ATTRS)
-    node = helper.make_node("Conv", [], [], **CONV_ATTRS)
-    times = best(
+    ours, plain = best(tile.AttrHolder(CONV_ATTRS).dump_json, lambda: json.dumps(CONV_ATTRS))
+    yield Row("tile holder: `dump_json`", ours, "`json.dumps`, unchecked", plain)
+
+
+def _one_op(api: object) -> Iterator[Row]:
+    op = api.OpDef()
+    AttrHolder(op).update(CONV_ATTRS)
+    names = {
+        "op": op,
+        "holder": AttrHolder(op),
+        "getattr_": geattr.getattr_,
+        "node": helper.make_node("Conv", [], [], **CONV_ATTRS),
+        "helper": helper,
+    }
+    get, by_path, onnx_get, set_, onnx_set = best(
         'holder["groups"]',
+        """getattr_(op, 'attr["groups"]')""",
         'helper.get_node_attr_value(node, "groups")',
         'holder["groups"] = 2',
         'helper.make_attribute("groups", 2)',
-        **locals(),
-        helper=helper,
+        **names,
     )
-    yield Row("holder: get an int", times[0], "onnx.helper", times[1])
-    yield Row("holder: set an int", times[2], "onnx.helper", times[3])
-    ours, plain = best(tile.AttrHolder(CONV_ATTRS).dump_json, lambda: json.dumps(CONV_ATTRS))
-    yield Row("tile holder: `dump_json`", ours, "`json.dumps`, unchecked", plain)
+    schema = ", domi" if api is domi else ""
+    yield Row(f"holder: get an int{schema}", get, "onnx.helper", onnx_get)
+    yield Row(f"holder: set an int{schema}", set_, "onnx.helper", onnx_set)
+    yield Row(f"path: get an int{schema}", by_path, "onnx.helper", onnx_get)
 
 
 def _records(api: object) -> Iterator[Row]:

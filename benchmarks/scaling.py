@@ -32,6 +32,7 @@ _CASES = [
     ("read each element", 10**6, _LIST, "for i in values: get_op_attr_list_item_int(op, 'k', i)"),
     ("read each element, by path", 10**5, _LIST, "for i in values: getattr_(op, f'attr[\"k\"][{i}]')"),
     ("write and read a list, by holder", 10**6, "", "holder['k'] = values; holder['k']"),
+    ("the same, domi", 10**6, "holder = AttrHolder(old)", "holder['k'] = values; holder['k']"),
     ("write and read a list, by record", 10**6, "", "write_attrs(op, Record(values)); read_attrs(op, Record)"),
     ("dump and load a list as JSON", 10**6, _LIST, "AttrHolder.from_json(holder.dump_json())"),
     ("the same, by tile holder", 10**6, "", "tile.AttrHolder.from_json(tile.AttrHolder({'k': values}).dump_json())"),
