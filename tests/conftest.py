@@ -1,7 +1,10 @@
+import json
+
 import pytest
 from hypothesis import settings
 
 import geattr
+from geattr._cli.main import main
 from support import EXAMPLE, SHARED, parse
 
 settings.register_profile(
@@ -39,3 +42,19 @@ def written(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def run(capsys):
+    """Return a call's stdout, once its status and the shape of its stderr are checked."""
+
+    def run(*arguments, status=0, error=None):
+        actual = main(list(map(str, arguments)))
+        out, err = capsys.readouterr()
+        assert actual == status, err
+        if error:
+            assert (out, err.count("\n")) == ("", 1)
+            assert error in err
+        return json.loads(out, parse_constant=pytest.fail) if "--json" in arguments and out else out
+
+    return run

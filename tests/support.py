@@ -33,6 +33,10 @@ def printed(message):
     return text_format.MessageToString(message)
 
 
+def words(text):
+    return [" ".join(line.split()) for line in text.splitlines()]
+
+
 def read_tsv(path):
     with path.open(encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file, delimiter="\t"))

@@ -23,15 +23,15 @@ from geattr._generated.ge import *
 _LAZY = {
     "_analysis.check": "Finding check",
     "_analysis.diff": "Change diff",
-    "_analysis.editing": "set_from_text",
+    "_editing.values": "set_from_text",
     "_analysis.selection": "Count SelectedOp count_ops select_ops",
     "_analysis.summary": "GraphInfo OpInfo Summary TensorInfo describe_op summarize",
-    "_descriptors": "data_type_of format_of shape_of set_data_type set_format "
+    "_tensors.descriptors": "data_type_of format_of shape_of set_data_type set_format "
     "origin_data_type_of origin_format_of origin_shape_of",
     "_files.loading": "load",
     "_files.model_file": "ModelFile",
-    "_files.om.container": "Header Partition",
-    "_files.walk": "PlacedGraph",
+    "_formats.om.container": "Header Partition",
+    "_graph.walk": "PlacedGraph",
     "_holders.message_holder": "AttrHolder",
     "_paths.api": "delattr_ getattr_ hasattr_ setattr_",
     "_records.api": "from_named_attrs read_attrs to_named_attrs write_attrs",
@@ -41,19 +41,30 @@ _LAZY = {
 if TYPE_CHECKING:
     from geattr import domi as domi
     from geattr import tile as tile
-    from geattr._analysis.check import Finding, check
-    from geattr._analysis.diff import Change, diff
-    from geattr._analysis.editing import set_from_text
-    from geattr._analysis.selection import Count, SelectedOp, count_ops, select_ops
-    from geattr._analysis.summary import (
+    from geattr._analysis import (
+        Change,
+        Count,
+        Finding,
         GraphInfo,
         OpInfo,
+        SelectedOp,
         Summary,
         TensorInfo,
+        check,
+        count_ops,
         describe_op,
+        diff,
+        select_ops,
         summarize,
     )
-    from geattr._descriptors import (
+    from geattr._editing import set_from_text
+    from geattr._files import ModelFile, load
+    from geattr._formats import Header, Partition
+    from geattr._graph import PlacedGraph
+    from geattr._holders import AttrHolder
+    from geattr._paths import delattr_, getattr_, hasattr_, setattr_
+    from geattr._records import IntWidth, from_named_attrs, read_attrs, to_named_attrs, write_attrs
+    from geattr._tensors import (
         data_type_of,
         format_of,
         origin_data_type_of,
@@ -63,23 +74,18 @@ if TYPE_CHECKING:
         set_format,
         shape_of,
     )
-    from geattr._files.loading import load
-    from geattr._files.model_file import ModelFile
-    from geattr._files.om.container import Header, Partition
-    from geattr._files.walk import PlacedGraph
-    from geattr._holders.message_holder import AttrHolder
-    from geattr._paths.api import delattr_, getattr_, hasattr_, setattr_
-    from geattr._records.api import from_named_attrs, read_attrs, to_named_attrs, write_attrs
-    from geattr._records.codecs import IntWidth
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("domi", "tile"):
+        if name in ("domi", "keys", "ops", "tile"):
             return import_module(f"geattr.{name}")
         for module, names in _LAZY.items():
             if name in names.split():
                 globals()[name] = getattr(import_module(f"geattr.{module}"), name)
                 return globals()[name]
+        for layer in ("holders", "paths", "graph", "formats", "files", "analysis", "editing"):
+            if name[:1] != "_" and name in import_module(f"geattr._{layer}").__all__:
+                return getattr(import_module(f"geattr._{layer}"), name)
         raise AttributeError(f"module 'geattr' has no attribute {name!r}", name=name)
 
     def __dir__() -> list[str]:

@@ -13,7 +13,9 @@ except ImportError as error:
     raise ImportError(f"{error}. Arrays need geattr's numpy extra: geattr[numpy]") from error
 
 from geattr._data_type import DataType
-from geattr._descriptors import (
+from geattr._errors import FormatError, KindError, short_repr, wrong_type
+from geattr._generated.ge.messages import TensorDef
+from geattr._tensors import (
     data_size_of,
     data_type_of,
     set_data_type,
@@ -21,8 +23,6 @@ from geattr._descriptors import (
     shape_of,
     stored_shape,
 )
-from geattr._errors import FormatError, KindError, short_repr, wrong_type
-from geattr._generated.ge.messages import TensorDef
 
 __all__ = ["from_array", "numpy_dtype", "to_array"]
 

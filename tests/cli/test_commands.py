@@ -1,57 +1,12 @@
-"""The command, in this process, and through it the library calls that it prints."""
-
-import json
-import random
+"""The commands that list, show and edit ops."""
 
 import pytest
-from google.protobuf import text_format
 
 import geattr
-from geattr._cli.main import main
 from om_builder import compressed, container
-from support import EXAMPLE, parse, wire
+from support import EXAMPLE, parse, wire, words
 
 CONV = 'op["conv1"]'
-
-
-@pytest.fixture
-def run(capsys):
-    """Return a call's stdout, once its status and the shape of its stderr are checked."""
-
-    def run(*arguments, status=0, error=None):
-        actual = main(list(map(str, arguments)))
-        out, err = capsys.readouterr()
-        assert actual == status, err
-        if error:
-            assert (out, err.count("\n")) == ("", 1)
-            assert error in err
-        return json.loads(out, parse_constant=pytest.fail) if "--json" in arguments and out else out
-
-    return run
-
-
-def words(text):
-    return [" ".join(line.split()) for line in text.splitlines()]
-
-
-def test_info(run):
-    lines = words(run("info", EXAMPLE))
-    for line in (
-        "Chip Ascend310P3",
-        "Compiler not recorded",
-        "0 image FLOAT [1, 3, 8, 8] NCHW",
-        "Conv2D 1",
-    ):
-        assert line in lines
-    info = run("info", EXAMPLE, "--json")
-    assert (info["format"], info["memory_size"], info["graphs"]) == (
-        "text",
-        None,
-        [{"name": "main", "op_count": 5}],
-    )
-    assert [(each["name"], each["shape"]) for each in info["outputs"]] == [
-        ("relu1:0", [1, 2, 4, 4])
-    ]
 
 
 @pytest.mark.parametrize(
@@ -203,90 +158,6 @@ def test_an_om_is_converted_but_not_edited(run, model, written, tmp_path):
     run("set", path, "name", "x", "-o", tmp_path / "out.air", status=2, error="geattr convert")
     run("convert", path, tmp_path / "out.txt")
     assert (tmp_path / "out.txt").read_bytes() == EXAMPLE.read_bytes()
-
-
-def test_diff_is_blind_to_order_format_and_tags(run, model, written):
-    model.graph[0].op[4].input.extend(["image:-1", "conv1:-1"])
-    original = written(text_format.MessageToString(model), "original")
-    ops = [geattr.OpDef.FromString(wire(op)) for op in model.graph[0].op]
-    ops[4].input[1:] = ["conv1:-1", "image:-1"]
-    ops[2].attr["pads"].list.val_type = 0
-    random.Random(1).shuffle(ops)
-    del model.graph[0].op[:]
-    for number, op in enumerate(ops):
-        op.id = number
-        model.graph[0].op.append(op)
-    assert run("diff", original, written(wire(model))) == ""
-
-
-def test_diff_names_what_it_cannot_compare(written, capsys):
-    newer = written(EXAMPLE.read_text().replace('type: "Data"', 'type: "Data" tier: 3'))
-    main(["diff", str(EXAMPLE), str(newer)])
-    assert "Not compared, since our schema lacks them: OpDef.tier" in capsys.readouterr().err
-
-
-def test_diff(run, model, written):
-    _, weights, conv, relu, output = model.graph[0].op
-    weights.attr["value"].t.data = bytes(24)
-    conv.attr["groups"].f = 1
-    conv.attr["_new"].b = True
-    conv.input[0] = "other:0"
-    conv.output_desc[0].shape.dim[0] = 8
-    del relu.attr["T"]
-    relu.MergeFromString(bytes.fromhex("f8 07 01"))
-    output.name = "result"
-    model.attr["soc_version"].s = b"Ascend910B"
-    model.graph.add(name="sub")
-    path = written(wire(model))
-    changes = [tuple(each.values()) for each in run("diff", EXAMPLE, path, "--json", status=1)]
-    assert changes.pop(0)[:4] == ("changed", "main", "conv1_weights", 'attr["value"].data')
-    assert changes == [
-        ("changed", "main", "conv1", "input", ["image:0", "conv1_weights:0"], ["other:0", "conv1_weights:0"]),
-        ("added", "main", "conv1", 'attr["_new"]', None, True),
-        ("changed", "main", "conv1", 'attr["groups"]', 1, 1.0),
-        ("changed", "main", "conv1", "output_desc[0].shape.dim", [1, 2, 4, 4], [8, 2, 4, 4]),
-        ("removed", "main", "relu1", 'attr["T"]', "FLOAT", None),
-        ("changed", "main", "relu1", "<unknown fields>", {"$bytes": ""}, {"$bytes": "+AcB"}),
-        ("removed", "main", "output", "", "NetOutput", None),
-        ("added", "main", "result", "", None, "NetOutput"),
-        ("added", "sub", None, "", None, 0),
-        ("changed", None, None, 'attr["soc_version"]', "Ascend310P3", "Ascend910B"),
-    ]  # fmt: skip
-    text = run("diff", EXAMPLE, path, "--ignore", "_*", "--ignore", "relu?", status=1)
-    assert '    ~ attr["groups"]: 1 -> 1.0\n' in text
-    assert text.endswith("Ops: 1 added, 1 removed, 2 changed\n")
-    assert "_new" not in text
-
-
-@pytest.mark.parametrize(
-    ("fields", "severity", "problem"),
-    [
-        ("attr { key: 'k' value { list { i: 1 } } }", "fault", "no tag, so GE drops it"),
-        ("attr { key: 'k' value { list {} } }", "fault", "no tag"),
-        ("attr { key: 'k' value {} }", "fault", "no value"),
-        ("attr { key: '_k' value {} }", "warning", "no value"),
-        ("attr { key: 'k' value { list { val_type: 77 } } }", "fault", "tag, 77, is unknown"),
-        ("attr { key: 'k' value { list { f: 1 val_type: 2 } } }", "fault", "drops its elements in 'f'"),
-        ("attr { key: 'k' value { expression: '' } }", "fault", "expression"),
-        ("attr { key: 'k' value { func { attr { key: '_opt_input' value {} } } } }", "fault", "fails the load"),
-        ("attr { key: 'k' value { g { op { input: 'conv1:0' } } } }", "fault", "no op 'conv1'"),
-        ("attr { key: 'k' value { t { desc { dtype: DT_INT32 } data: 'abc' } } }", "fault", "4 bytes, not 3"),
-        ("output_desc { attr { key: 'k' value { list { b: true } } } }", "fault", "no tag"),
-        ("input: 'conv:0'", "fault", "no op 'conv'; did you mean 'conv1'"),
-        ("input: 'conv1:1'", "fault", "no output 1"),
-        ("input: 'conv1'", "fault", "name:index"),
-        ("subgraph_name: 'body'", "fault", "no graph 'body'"),
-        ("name: 'conv1'", "fault", "2 ops have this name"),
-        ("type: 'Const' attr { key: 'value' value { t { desc { dtype: DT_INT8 } } } }", "fault", "not in this file"),
-        ("input: ['', 'conv1:-1'] subgraph_name: '' attr { key: '_input_name_key' value { list { s: 'x' } } }", None, None),
-    ],
-)  # fmt: skip
-def test_check(run, model, written, fields, severity, problem):
-    model.graph[0].op.append(parse(geattr.OpDef, fields))
-    path, status = written(wire(model)), int(severity == "fault")
-    findings = run("check", path, "--json", status=status)
-    assert [finding["severity"] for finding in findings] == [severity] * bool(severity)
-    assert (problem or "Faults: 0") in run("check", path, status=status)
 
 
 @pytest.mark.parametrize(

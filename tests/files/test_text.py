@@ -181,7 +181,7 @@ def test_large_blocks_are_read_like_small_ones(model, scratch):
 def test_a_long_line_may_end_anywhere_in_a_search_window(model, scratch, monkeypatch):
     model.graph[0].op[1].attr["value"].t.data = b"x" * 40_000
     # Protobuf would also read these, so it is taken away to show that no brace is missed.
-    monkeypatch.setattr("geattr._files.text.authority.parse", None)
+    monkeypatch.setattr("geattr._formats.text.authority.parse", None)
     text = text_format.MessageToString(model)
     for size in range(3000, 4200):
         name = model.graph[0].op[0].name = "n" * size

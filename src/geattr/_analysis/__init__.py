@@ -1,1 +1,23 @@
 """Answers to the questions that people ask of a model file."""
+
+from geattr._analysis.check import Finding, check
+from geattr._analysis.diff import Change, diff
+from geattr._analysis.selection import Count, SelectedOp, count_ops, select_ops
+from geattr._analysis.summary import GraphInfo, OpInfo, Summary, TensorInfo, describe_op, summarize
+
+__all__ = [
+    "Change",
+    "Count",
+    "Finding",
+    "GraphInfo",
+    "OpInfo",
+    "SelectedOp",
+    "Summary",
+    "TensorInfo",
+    "check",
+    "count_ops",
+    "describe_op",
+    "diff",
+    "select_ops",
+    "summarize",
+]

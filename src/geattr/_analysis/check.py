@@ -6,16 +6,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from geattr._descriptors import data_size_of, recorded, stored_shape
 from geattr._errors import GeAttrError, short_repr, suggestion
-from geattr._files.weights import CONST_TYPES, is_external
+from geattr._files import CONST_TYPES, is_external
 from geattr._generated.ge.kinds import BOOL, INT, KINDS
 from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef, TensorDef
-from geattr._paths.syntax import key_step
-from geattr.runtime._lists import is_blank
+from geattr._paths import key_step
+from geattr._tensors import data_size_of, recorded, stored_shape
+from geattr.runtime import is_blank
 
 if TYPE_CHECKING:
-    from geattr._files.model_file import ModelFile
+    from geattr._files import ModelFile
 
 Severity = Literal["fault", "warning"]
 _Problem = tuple[Severity, str, str]  # With a path, and what is wrong there.

@@ -13,18 +13,17 @@ from google.protobuf.message import Message
 from geattr._analysis.selection import matches
 from geattr._analysis.summary import CONTROL_EDGE
 from geattr._errors import GeAttrError
-from geattr._files.binary import has_unknown_fields, serialize_model
-from geattr._files.weights import CONST_TYPES, FILE_CONSTANT
+from geattr._files import CONST_TYPES, FILE_CONSTANT
+from geattr._formats import has_unknown_fields, serialize_model
 from geattr._generated.ge.kinds import KINDS
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef, TensorDef
 from geattr._generated.ge.value import AttrValue, decode
-from geattr._paths.fields import read_field
-from geattr._paths.syntax import key_step
+from geattr._paths import key_step, read_field
 from geattr._wire import is_repeated
-from geattr.runtime._kinds import MessageKind
+from geattr.runtime import MessageKind
 
 if TYPE_CHECKING:
-    from geattr._files.model_file import ModelFile
+    from geattr._files import ModelFile
 
 _T = TypeVar("_T")
 

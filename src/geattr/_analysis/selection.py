@@ -8,18 +8,17 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from geattr._analysis.literals import parse_as_kind
 from geattr._data_type import DataType
-from geattr._descriptors import data_type_of, format_of
 from geattr._errors import GeAttrError
 from geattr._generated.ge.kinds import KINDS
 from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef
 from geattr._generated.ge.value import decode
-from geattr.runtime._kinds import Kind
-from geattr.runtime._lists import ListKind
+from geattr._literals import parse_as_kind
+from geattr._tensors import data_type_of, format_of
+from geattr.runtime import Kind, ListKind
 
 if TYPE_CHECKING:
-    from geattr._files.model_file import ModelFile
+    from geattr._files import ModelFile
 
 
 class SelectedOp(NamedTuple):

@@ -6,15 +6,14 @@ from collections import Counter
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from geattr import _descriptors as descriptors
 from geattr._data_type import DataType
-from geattr._descriptors import recorded
 from geattr._generated.ge.kinds import INT, LIST_STR, STR
 from geattr._generated.ge.messages import GraphDef, OpDef, TensorDescriptor
 from geattr._generated.ge.value import AttrValue
+from geattr._tensors import descriptors, recorded
 
 if TYPE_CHECKING:
-    from geattr._files.model_file import ModelFile
+    from geattr._files import ModelFile
 
 _INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
 CONTROL_EDGE = ":-1"

@@ -10,16 +10,16 @@ from collections.abc import Callable
 import click
 from google.protobuf.message import Message
 
-from geattr._analysis.editing import set_from_text, value_at
 from geattr._cli import options
 from geattr._cli.convert import drop_unknown, save
 from geattr._cli.screen import printable
-from geattr._cli.values import to_text
+from geattr._editing import set_from_text, value_at
 from geattr._errors import FormatError
-from geattr._files.saving import OM_IS_READ_ONLY
-from geattr._files.text.writer import write_text
+from geattr._files import OM_IS_READ_ONLY
+from geattr._formats import write_text
 from geattr._generated.ge.kinds import KINDS
-from geattr._paths.api import delattr_
+from geattr._literals import to_text
+from geattr._paths import delattr_
 
 _KINDS = {kind.suffix: value_type for value_type, kind in KINDS.kinds.items()}
 

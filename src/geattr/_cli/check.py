@@ -6,7 +6,7 @@ from collections import Counter
 
 import click
 
-from geattr._analysis.check import check
+from geattr._analysis import check
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
 

@@ -8,7 +8,7 @@ import click
 
 from geattr._cli import options
 from geattr._cli.screen import progress
-from geattr._files.model_file import ModelFile
+from geattr._files import ModelFile
 
 drop_unknown = click.option(
     "--drop-unknown", is_flag=True, help="Save even if that loses fields that geattr lacks."

@@ -7,10 +7,10 @@ from itertools import groupby
 
 import click
 
-from geattr._analysis.diff import Change, diff
+from geattr._analysis import Change, diff
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
-from geattr._cli.values import to_text
+from geattr._literals import to_text
 
 _SIGNS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 

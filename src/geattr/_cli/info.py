@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import click
 
-from geattr._analysis.summary import summarize
+from geattr._analysis import summarize
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
 from geattr._cli.tensors import print_tensors
-from geattr._files.model_file import ModelFile
+from geattr._files import ModelFile
 
 _FORMATS = {"om": ".om model", "air": ".air graph", "text": "text dump"}
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import click
 
-from geattr._analysis.literals import parse_member
-from geattr._analysis.selection import SelectedOp, count_ops, select_ops
+from geattr._analysis import SelectedOp, count_ops, select_ops
 from geattr._cli import options
 from geattr._cli.options import text
 from geattr._cli.screen import Screen, progress
-from geattr._cli.values import to_text
 from geattr._data_type import DataType
-from geattr._descriptors import data_type_of, format_of, shape_of
 from geattr._generated.ge.messages import OpDef
 from geattr._generated.ge.value import decode
+from geattr._literals import parse_member, to_text
+from geattr._tensors import data_type_of, format_of, shape_of
 
 
 def _condition(argument: str) -> tuple[str, str]:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from geattr._cli.screen import progress
-from geattr._files.loading import load
+from geattr._files import load
 
 if TYPE_CHECKING:
-    from geattr._files.model_file import ModelFile
+    from geattr._files import ModelFile
 
 NO, BAD = 1, 2
 """The exit statuses: for a difference, a fault or no such value, and for a bad file or call."""
@@ -32,7 +32,7 @@ def open_file(path: str) -> ModelFile:
 
 def print_json(value: object) -> None:
     """Print a result of the library as JSON."""
-    from geattr._cli.values import to_json
+    from geattr._literals import to_json
 
     with progress("Writing JSON"):
         document = to_json(value)

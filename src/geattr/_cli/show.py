@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
-from geattr._analysis.summary import describe_op
+from geattr._analysis import describe_op
 from geattr._cli import options
 from geattr._cli.screen import Screen
 from geattr._cli.tensors import print_tensors
-from geattr._cli.values import to_text
 from geattr._generated.ge.value import decode
+from geattr._literals import to_text
 
 
 @click.command("show")

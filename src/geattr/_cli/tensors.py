@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from geattr._analysis.summary import TensorInfo
+from geattr._analysis import TensorInfo
 from geattr._cli.screen import Screen
 
 

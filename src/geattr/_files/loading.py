@@ -7,13 +7,21 @@ from contextlib import suppress
 from pathlib import Path
 
 from geattr._errors import FormatError
-from geattr._files.binary import NO_GRAPH, check_size, has_unknown_fields, parse_model, too_deep
-from geattr._files.foreign import refuse_foreign
 from geattr._files.model_file import ModelFile
-from geattr._files.om.container import is_container
-from geattr._files.source import Source, StoredModel
-from geattr._files.text.dump import read_dump, starts_like_text
 from geattr._files.weights import map_file
+from geattr._formats import (
+    NO_GRAPH,
+    Source,
+    StoredModel,
+    check_size,
+    has_unknown_fields,
+    is_container,
+    parse_model,
+    read_dump,
+    refuse_foreign,
+    starts_like_text,
+    too_deep,
+)
 from geattr._generated.ge.messages import ModelDef
 
 _HEAD_SIZE = 1 << 16
@@ -35,7 +43,7 @@ def _read(path: Path) -> Source:
     with path.open("rb") as stream:
         head = stream.read(_HEAD_SIZE)
     if is_container(head):
-        from geattr._files.om.models import read_om
+        from geattr._formats import read_om
 
         return read_om(map_file(path))
     refuse_foreign(head)

@@ -17,11 +17,11 @@ from geattr._errors import (
     wrong_type,
 )
 from geattr._files import weights as _weights
-from geattr._files.source import Source, StoredModel
-from geattr._files.walk import PlacedGraph, graphs_in
+from geattr._formats import Source, StoredModel
 from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
-from geattr._paths.syntax import parse
-from geattr.runtime._places import place_of
+from geattr._graph import PlacedGraph, graphs_in
+from geattr._paths import parse
+from geattr.runtime import place_of
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
 
-from geattr._files.source import StoredModel
-from geattr._files.walk import PlacedGraph, graphs_in
+from geattr._formats import StoredModel
 from geattr._generated.ge.messages import OpDef
-from geattr._paths.api import getattr_
+from geattr._graph import PlacedGraph, graphs_in
+from geattr._paths import getattr_
 
 PlacedOp = tuple[PlacedGraph, OpDef]
 

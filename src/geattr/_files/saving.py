@@ -10,13 +10,20 @@ from typing import BinaryIO
 from geattr._errors import FormatError, GeAttrError, RangeError, bad_index
 from geattr._files import weights as _weights
 from geattr._files.atomic import replacing
-from geattr._files.binary import check_size, parse_model, serialize_model, too_deep, unknown_fields
-from geattr._files.source import Source, TextStyle
-from geattr._files.text.writer import write_text
-from geattr._files.walk import PlacedGraph, graphs_in
 from geattr._files.weight_files import copy_weight_files
+from geattr._formats import (
+    Source,
+    TextStyle,
+    check_size,
+    parse_model,
+    serialize_model,
+    too_deep,
+    unknown_fields,
+    write_text,
+)
 from geattr._generated.ge.messages import ModelDef, OpDef
-from geattr.runtime._places import place_of
+from geattr._graph import PlacedGraph, graphs_in
+from geattr.runtime import place_of
 
 _BY_EXTENSION = {
     **dict.fromkeys((".om", ".omc"), "om"),

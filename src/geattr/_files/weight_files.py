@@ -11,7 +11,7 @@ from geattr._errors import FormatError, GeAttrError
 from geattr._files.atomic import replacing
 from geattr._files.weights import external_file, is_external
 from geattr._generated.ge.messages import OpDef
-from geattr.runtime._places import place_of
+from geattr.runtime import place_of
 
 
 def copy_weight_files(ops: Iterable[OpDef], source: Path, target: Path) -> None:

@@ -9,13 +9,13 @@ from itertools import takewhile
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from geattr._descriptors import data_size_of
 from geattr._errors import FormatError
-from geattr._files.source import StoredModel
-from geattr._files.walk import PlacedGraph
+from geattr._formats import StoredModel
 from geattr._generated.ge.attr_map import get_attr_int
 from geattr._generated.ge.messages import OpDef, TensorDef
 from geattr._generated.ge.op_attr import get_op_attr_int, get_op_attr_str, get_op_attr_tensor
+from geattr._graph import PlacedGraph
+from geattr._tensors import data_size_of
 
 CONST_TYPES = ("Const", "Constant")
 FILE_CONSTANT = "FileConstant"

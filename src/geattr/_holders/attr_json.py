@@ -13,9 +13,7 @@ from google.protobuf.message import DecodeError, EncodeError, Message
 
 from geattr._errors import FormatError, GeAttrError
 from geattr._holders import json_form
-from geattr.runtime._kinds import EnumKind, Kind, MessageKind
-from geattr.runtime._lists import ListKind
-from geattr.runtime._table import KindTable
+from geattr.runtime import EnumKind, Kind, KindTable, ListKind, MessageKind
 
 _REMEMBERED_SIZE = 128
 

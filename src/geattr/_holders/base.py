@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from geattr._errors import GeAttrError, missing_key, short_repr, wrong_type
 from geattr._holders import json_form
 from geattr._holders.text_form import value_text
-from geattr.runtime._places import check_key, place_of
+from geattr.runtime import check_key, place_of
 
 _HolderT = TypeVar("_HolderT", bound="BaseHolder")
 _T = TypeVar("_T")

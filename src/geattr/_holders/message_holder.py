@@ -13,11 +13,7 @@ from geattr._generated.ge.messages import NamedAttrs
 from geattr._generated.ge.value import AttrValue
 from geattr._holders.attr_json import attr_to_json, value_from_json
 from geattr._holders.base import BaseHolder
-from geattr.runtime._kinds import Kind
-from geattr.runtime._lists import is_blank
-from geattr.runtime._places import place_of
-from geattr.runtime._schemas import schema_of
-from geattr.runtime._value import BaseValue
+from geattr.runtime import BaseValue, Kind, is_blank, place_of, schema_of
 
 _Prepared = tuple[Kind[Any], Any]
 _BUILTINS = frozenset((bool, int, float, str, bytes, list, tuple))

@@ -8,7 +8,7 @@ from google.protobuf.message import DecodeError, EncodeError, Message
 
 from geattr._errors import FormatError
 from geattr._holders.json_form import MAX_NESTING, too_deep
-from geattr.runtime._kinds import plain
+from geattr.runtime import plain
 
 
 class DumpedValue:

@@ -20,7 +20,7 @@ from geattr._errors import (
 from geattr._paths import edits
 from geattr._paths.containers import READERS
 from geattr._paths.syntax import Step, parse
-from geattr.runtime._annotations import NO_DEFAULT
+from geattr.runtime import NO_DEFAULT
 
 _NOT_THERE = (MissingError, MissingFieldError, ItemIndexError)
 _FAILURES = (GeAttrError, AttributeError, LookupError, TypeError)

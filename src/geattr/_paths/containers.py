@@ -10,11 +10,16 @@ from google.protobuf.message import Message
 
 from geattr._errors import AmbiguousNameError, KindError, MissingError, bad_index, missing_key
 from geattr._generated.ge.messages import GraphDef, OpDef, ShapeEnvAttrGroupsDef
-from geattr._holders.message_holder import AttrHolder
-from geattr.runtime._kinds import ElementKind, MessageKind
-from geattr.runtime._lists import ListKind, NestedListKind
-from geattr.runtime._messages import copy_message
-from geattr.runtime._schemas import Schema, schema_of_value
+from geattr._holders import AttrHolder
+from geattr.runtime import (
+    ElementKind,
+    ListKind,
+    MessageKind,
+    NestedListKind,
+    Schema,
+    copy_message,
+    schema_of_value,
+)
 
 # One C type serves the fields of every message in every pool, and protobuf does not export it.
 MESSAGE_MAP = type(OpDef().attr)

@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 
 from geattr._errors import RangeError, short_repr, wrong_type
 from geattr._generated.ge.kinds import FLOAT
-from geattr._holders.message_holder import AttrHolder
+from geattr._holders import AttrHolder
 from geattr._paths import fields
 from geattr._paths.containers import (
     MESSAGE_LIST,
@@ -20,8 +20,7 @@ from geattr._paths.containers import (
     read_entry,
     schema_of_map,
 )
-from geattr.runtime._kinds import MessageKind, plain
-from geattr.runtime._schemas import Schema
+from geattr.runtime import MessageKind, Schema, plain
 
 
 class _MapHolder(AttrHolder):

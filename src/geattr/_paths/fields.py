@@ -7,21 +7,22 @@ from typing import Any
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
-from geattr import _descriptors as descriptors
 from geattr._data_type import DataType
 from geattr._errors import KindError, MissingFieldError, RangeError, suggestion
 from geattr._generated.ge.messages import TensorDescriptor
 from geattr._paths.containers import MESSAGE_LIST, MESSAGE_MAP, SCALAR_LIST, SCALAR_MAP
-from geattr.runtime._kinds import (
+from geattr._tensors import descriptors
+from geattr.runtime import (
     BoolKind,
     BytesKind,
     ElementKind,
     FloatKind,
     IntKind,
     MessageKind,
+    Repeated,
     StrKind,
+    elements,
 )
-from geattr.runtime._lists import Repeated, elements
 
 _INT32 = IntKind("int", "", low=-(2**31), high=2**31 - 1)
 _SCALAR_KINDS: dict[int, ElementKind[Any]] = {

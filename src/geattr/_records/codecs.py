@@ -8,9 +8,7 @@ from enum import Enum
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from geattr._errors import GeAttrError, KindError, RangeError, RecordError, short_repr, wrong_type
-from geattr.runtime._kinds import IntKind, Kind, plain
-from geattr.runtime._lists import elements
-from geattr.runtime._table import KindTable
+from geattr.runtime import IntKind, Kind, KindTable, elements, plain
 
 Convert = Callable[[Any], Any]
 

@@ -22,10 +22,7 @@ from typing import (
 
 from geattr._errors import GeAttrError, KindError, RecordError, wrong_type
 from geattr._records.codecs import Codec, codec_for, flattened
-from geattr.runtime._annotations import NO_DEFAULT
-from geattr.runtime._kinds import Kind
-from geattr.runtime._places import check_key, place_of
-from geattr.runtime._schemas import Schema, schema_of
+from geattr.runtime import NO_DEFAULT, Kind, Schema, check_key, place_of, schema_of
 
 _RecordT = TypeVar("_RecordT")
 

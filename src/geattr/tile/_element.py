@@ -8,9 +8,8 @@ from typing import Any
 
 from geattr._data_type import OpenEnum
 from geattr._errors import FormatError, RangeError, short_repr, wrong_type
-from geattr._holders import json_form
-from geattr._holders.text_form import DumpedValue, value_text
-from geattr.runtime._kinds import FloatKind, IntKind, plain
+from geattr._holders import DumpedValue, json_form, value_text
+from geattr.runtime import FloatKind, IntKind, plain
 
 
 class DataType(OpenEnum):

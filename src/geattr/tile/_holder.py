@@ -8,10 +8,8 @@ from types import UnionType
 from typing import Any, Final, TypeVar, Union, get_args, get_origin, overload
 
 from geattr._errors import KindError, wrong_type
-from geattr._holders import json_form
-from geattr._holders.base import BaseHolder
-from geattr.runtime._annotations import NO_DEFAULT
-from geattr.runtime._kinds import plain
+from geattr._holders import BaseHolder, json_form
+from geattr.runtime import NO_DEFAULT, plain
 from geattr.tile._element import Element
 from geattr.tile._symbolic import SymbolicScalar
 

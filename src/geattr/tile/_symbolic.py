@@ -8,8 +8,8 @@ from itertools import chain
 from typing import Any, TypeAlias
 
 from geattr._errors import KindError, RangeError, short_repr
-from geattr._holders.text_form import DumpedValue
-from geattr.runtime._kinds import IntKind
+from geattr._holders import DumpedValue
+from geattr.runtime import IntKind
 from geattr.tile import _expression as expression
 from geattr.tile._expression import Nodes, Opcode, Operator
 

@@ -7,11 +7,11 @@ import re
 from typing import NamedTuple
 
 from geattr._errors import FormatError
-from geattr._files.binary import model_of_graph
-from geattr._files.foreign import onnx_text_error
-from geattr._files.source import TextStyle
-from geattr._files.text.reader import text_to_wire
-from geattr._files.text.tokens import words
+from geattr._formats.binary import model_of_graph
+from geattr._formats.other_files import onnx_text_error
+from geattr._formats.source import TextStyle
+from geattr._formats.text.reader import text_to_wire
+from geattr._formats.text.tokens import words
 from geattr._generated.ge.messages import GraphDef, ModelDef
 from geattr._wire import MAX_DEPTH
 

@@ -10,8 +10,8 @@ from google.protobuf.internal import api_implementation
 from google.protobuf.message import DecodeError, EncodeError
 
 from geattr._errors import FormatError
-from geattr._files.walk import attributes_in
 from geattr._generated.ge.messages import ModelDef
+from geattr._graph import attributes_in
 from geattr._wire import DELIMITED, MAX_DEPTH, delimited, field_key, split_fields
 
 MAX_MODEL_SIZE = 2**31 - 1

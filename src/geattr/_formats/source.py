@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from geattr._generated.ge.messages import ModelDef
 
 if TYPE_CHECKING:
-    from geattr._files.om.container import Header, Partition
+    from geattr._formats.om.container import Header, Partition
 
 
 class StoredModel(NamedTuple):

@@ -10,8 +10,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from geattr._errors import KindError, RangeError, short_repr, suggestion
-from geattr.runtime._kinds import Kind
-from geattr.runtime._lists import ListKind, NestedListKind
+from geattr.runtime import Kind, ListKind, NestedListKind
 
 _BOOLS = {"true": True, "false": False, "1": True, "0": False}
 _HINTS = {bool: "true or false", bytes: "bytes in hex", int: "an int", float: "a float"}

@@ -12,8 +12,8 @@ from google.protobuf import text_format
 from google.protobuf.message import DecodeError, EncodeError
 
 from geattr._errors import FormatError
-from geattr._files.binary import too_deep
-from geattr._files.text.tokens import words
+from geattr._formats.binary import too_deep
+from geattr._formats.text.tokens import words
 from geattr._generated.ge import messages
 from geattr._wire import MAX_DEPTH
 

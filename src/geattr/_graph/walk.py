@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef
-from geattr._paths.syntax import key_step
+from geattr._paths import key_step
 from geattr._wire import is_repeated
 
 _CAN_HOLD_GRAPHS = frozenset(("g", "func", "list"))

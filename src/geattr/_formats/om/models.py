@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from google.protobuf.message import DecodeError
 
-from geattr._files.binary import has_unknown_fields, model_of_graph, parse_model
-from geattr._files.om.compression import Tables, drop_tables, expand, tables_of
-from geattr._files.om.container import (
+from geattr._formats.binary import has_unknown_fields, model_of_graph, parse_model
+from geattr._formats.om.compression import Tables, drop_tables, expand, tables_of
+from geattr._formats.om.container import (
     FLOW_SUBMODEL,
     MODEL_DEF,
     VERSION_2,
@@ -16,9 +16,9 @@ from geattr._files.om.container import (
     damaged,
     read_container,
 )
-from geattr._files.source import Source, StoredModel
-from geattr._files.walk import attributes_in
+from geattr._formats.source import Source, StoredModel
 from geattr._generated.ge.messages import AttrDef, ModelDef
+from geattr._graph import attributes_in
 from geattr._wire import DELIMITED, field_key, split_fields
 
 MAX_FLOW_DEPTH = 8

@@ -8,15 +8,20 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from geattr._analysis.literals import parse_as_kind, parse_literal
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError, KindError, MissingError, MissingFieldError, suggestion
-from geattr._paths import fields
-from geattr._paths.api import getattr_, setattr_
-from geattr._paths.containers import MESSAGE_LIST, MESSAGE_MAP, SCALAR_LIST, schema_of_map
-from geattr._paths.syntax import parse
-from geattr.runtime._places import check_key
-from geattr.runtime._table import KindTable
+from geattr._literals import parse_as_kind, parse_literal
+from geattr._paths import (
+    MESSAGE_LIST,
+    MESSAGE_MAP,
+    SCALAR_LIST,
+    fields,
+    getattr_,
+    parse,
+    schema_of_map,
+    setattr_,
+)
+from geattr.runtime import KindTable, check_key
 
 
 def value_at(root: Message, path: str) -> Any:

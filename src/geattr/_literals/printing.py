@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 from geattr._generated.ge.messages import AttrDef
 from geattr._generated.ge.value import AttrValue, decode
 from geattr._holders import json_form
-from geattr._paths.fields import read_field
+from geattr._paths import read_field
 
 _FLOAT32 = struct.Struct("<f")
 _UNITS: dict[type, str] = {str: "characters", bytes: "bytes", list: "items"}

@@ -11,7 +11,7 @@ from geattr._generated.ge import messages
 from geattr._generated.ge.attr_map import add_attr_int
 from geattr._generated.ge.kinds import BOOL, INT, STR
 from geattr._generated.ge.messages import TensorDescriptor
-from geattr.runtime._kinds import Kind, T
+from geattr.runtime import Kind, T
 
 _MAX_RANK = 1000  # The product of many more dimensions would take very long.
 _EARLY_PADDING = 32

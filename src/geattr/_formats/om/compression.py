@@ -12,8 +12,8 @@ from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar
 
 from geattr._errors import FormatError, GeAttrError
-from geattr._files.binary import MAX_MODEL_SIZE
-from geattr._files.om.container import damaged
+from geattr._formats.binary import MAX_MODEL_SIZE
+from geattr._formats.om.container import damaged
 from geattr._generated.ge import messages
 from geattr._generated.ge.messages import AttrDef, ModelDef, NamedAttrs
 from geattr._generated.ge.model_attr import (
@@ -22,7 +22,7 @@ from geattr._generated.ge.model_attr import (
     get_model_attr_list_size_str,
 )
 from geattr._wire import DELIMITED, delimited, field_key
-from geattr.runtime._messages import load_messages
+from geattr.runtime import load_messages
 
 _T = TypeVar("_T")
 

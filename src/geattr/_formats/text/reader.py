@@ -12,7 +12,7 @@ import re
 from typing import Any
 
 from geattr._errors import FormatError
-from geattr._files.text.leaves import Encoder, encoder_for
+from geattr._formats.text.leaves import Encoder, encoder_for
 from geattr._wire import DELIMITED, MAX_DEPTH, field_key, is_repeated, varint
 
 _LARGE = 1 << 15
@@ -74,7 +74,7 @@ def text_to_wire(text: bytes, descriptor: Any) -> tuple[bytes, set[str]]:
     except _IrregularError:
         pass
 
-    from geattr._files.text import authority
+    from geattr._formats.text import authority
 
     if sum(end - start for start, end in reader.sound_spans) > _LARGE:
         # If the rest has a syntax error, this finds it without reading the sound part again.
@@ -232,7 +232,7 @@ class _Reader:
         return parts[0] if len(parts) == 1 and not seen else _joined(parts, seen)
 
     def _ask_protobuf(self, held: _Type, text: bytes) -> _Fields:
-        from geattr._files.text import authority
+        from geattr._formats.text import authority
 
         if held.descriptor.GetOptions().map_entry:
             raise _InsideEntryError
