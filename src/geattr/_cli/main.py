@@ -20,12 +20,17 @@ _COMMANDS = {
     "info": "info",
     "ops": "ops",
     "show": "show",
+    "weights": "weights",
+    "kernels": "kernels",
     "get": "by_path",
     "set": "by_path",
     "del": "by_path",
+    "extract": "extract",
     "diff": "diff",
+    "history": "history",
     "check": "check",
     "convert": "convert",
+    "generate": "generate",
 }
 
 
