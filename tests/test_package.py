@@ -22,7 +22,7 @@ GE_NAMES = """
     AttrHolder IntWidth from_named_attrs read_attrs to_named_attrs write_attrs
     delattr_ getattr_ hasattr_ setattr_
 
-    Header ModelFile Partition PlacedGraph load data_type_of format_of shape_of set_data_type set_format
+    Edge Graph Header ModelFile Partition PlacedGraph load data_type_of format_of shape_of set_data_type set_format
     origin_data_type_of origin_format_of origin_shape_of
 
     Change Count Finding GraphInfo OpInfo SelectedOp Summary TensorInfo
@@ -87,5 +87,5 @@ def test_no_accessor_has_any_in_its_signature():
 def test_the_library_imports_no_heavy_package():
     program = "import sys, geattr; from geattr import *; geattr.tile.Element, geattr.domi.OpDef; print(*sys.modules)"
     modules = set(run_python("-c", program).stdout.split())
-    assert "geattr._files.loading" in modules
+    assert "geattr._files" in modules
     assert not modules & {"numpy", "click", "rich", "jinja2"}

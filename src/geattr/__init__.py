@@ -16,26 +16,44 @@ from geattr._errors import (
     RangeError,
     RecordError,
 )
-from geattr._generated import ge as _generated
+from geattr._generated import ge as _ge
 from geattr._generated.ge import *
 
-# The layers above the accessors are imported on first use, which keeps `import geattr` quick.
-_LAZY = {
-    "_analysis.check": "Finding check",
-    "_analysis.diff": "Change diff",
-    "_editing.values": "set_from_text",
-    "_analysis.selection": "Count SelectedOp count_ops select_ops",
-    "_analysis.summary": "GraphInfo OpInfo Summary TensorInfo describe_op summarize",
-    "_tensors.descriptors": "data_type_of format_of shape_of set_data_type set_format "
-    "origin_data_type_of origin_format_of origin_shape_of",
-    "_files.loading": "load",
-    "_files.model_file": "ModelFile",
-    "_formats.om.container": "Header Partition",
-    "_graph.walk": "PlacedGraph",
-    "_holders.message_holder": "AttrHolder",
-    "_paths.api": "delattr_ getattr_ hasattr_ setattr_",
-    "_records.api": "from_named_attrs read_attrs to_named_attrs write_attrs",
-    "_records.codecs": "IntWidth",
+# These are imported on first use, which keeps `import geattr` quick.
+_MODULES = ("domi", "tile")
+_NAMES_BY_LAYER = {
+    "_tensors": [
+        "data_type_of",
+        "format_of",
+        "origin_data_type_of",
+        "origin_format_of",
+        "origin_shape_of",
+        "set_data_type",
+        "set_format",
+        "shape_of",
+    ],
+    "_holders": ["AttrHolder"],
+    "_paths": ["delattr_", "getattr_", "hasattr_", "setattr_"],
+    "_records": ["IntWidth", "from_named_attrs", "read_attrs", "to_named_attrs", "write_attrs"],
+    "_graph": ["Edge", "Graph", "PlacedGraph", "SelectedOp"],
+    "_formats": ["Header", "Partition"],
+    "_files": ["ModelFile", "load"],
+    "_analysis": [
+        "Change",
+        "Count",
+        "Finding",
+        "GraphInfo",
+        "OpInfo",
+        "Summary",
+        "TensorInfo",
+        "check",
+        "count_ops",
+        "describe_op",
+        "diff",
+        "select_ops",
+        "summarize",
+    ],
+    "_editing": ["set_from_text"],
 }
 
 if TYPE_CHECKING:
@@ -47,7 +65,6 @@ if TYPE_CHECKING:
         Finding,
         GraphInfo,
         OpInfo,
-        SelectedOp,
         Summary,
         TensorInfo,
         check,
@@ -60,7 +77,7 @@ if TYPE_CHECKING:
     from geattr._editing import set_from_text
     from geattr._files import ModelFile, load
     from geattr._formats import Header, Partition
-    from geattr._graph import PlacedGraph
+    from geattr._graph import Edge, Graph, PlacedGraph, SelectedOp
     from geattr._holders import AttrHolder
     from geattr._paths import delattr_, getattr_, hasattr_, setattr_
     from geattr._records import IntWidth, from_named_attrs, read_attrs, to_named_attrs, write_attrs
@@ -77,19 +94,19 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        if name in ("domi", "keys", "ops", "tile"):
+        if name in _MODULES:
             return import_module(f"geattr.{name}")
-        for module, names in _LAZY.items():
-            if name in names.split():
-                globals()[name] = getattr(import_module(f"geattr.{module}"), name)
+        for layer, names in _NAMES_BY_LAYER.items():
+            if name in names:
+                globals()[name] = getattr(import_module(f"geattr.{layer}"), name)
                 return globals()[name]
-        for layer in ("holders", "paths", "graph", "formats", "files", "analysis", "editing"):
-            if name[:1] != "_" and name in import_module(f"geattr._{layer}").__all__:
-                return getattr(import_module(f"geattr._{layer}"), name)
+        for layer in _NAMES_BY_LAYER if name[:1] != "_" else ():
+            if name in import_module(f"geattr.{layer}").__all__:
+                return getattr(import_module(f"geattr.{layer}"), name)
         raise AttributeError(f"module 'geattr' has no attribute {name!r}", name=name)
 
     def __dir__() -> list[str]:
-        return sorted(__all__)
+        return sorted([*__all__, *_MODULES])
 
 
 __all__ = [
@@ -98,9 +115,11 @@ __all__ = [
     "Change",
     "Count",
     "DataType",
+    "Edge",
     "Finding",
     "FormatError",
     "GeAttrError",
+    "Graph",
     "GraphInfo",
     "Header",
     "IntWidth",
@@ -143,4 +162,4 @@ __all__ = [
     "to_named_attrs",
     "write_attrs",
 ]
-__all__ += _generated.__all__
+__all__ += _ge.__all__

@@ -2,7 +2,7 @@
 
 from geattr._analysis.check import Finding, check
 from geattr._analysis.diff import Change, diff
-from geattr._analysis.selection import Count, SelectedOp, count_ops, select_ops
+from geattr._analysis.selection import Count, count_ops, select_ops
 from geattr._analysis.summary import GraphInfo, OpInfo, Summary, TensorInfo, describe_op, summarize
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Finding",
     "GraphInfo",
     "OpInfo",
-    "SelectedOp",
     "Summary",
     "TensorInfo",
     "check",

@@ -11,21 +11,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError
 from geattr._generated.ge.kinds import KINDS
-from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef
+from geattr._generated.ge.messages import AttrDef, OpDef
 from geattr._generated.ge.value import decode
+from geattr._graph import SelectedOp
 from geattr._literals import parse_as_kind
 from geattr._tensors import data_type_of, format_of
 from geattr.runtime import Kind, ListKind
 
 if TYPE_CHECKING:
     from geattr._files import ModelFile
-
-
-class SelectedOp(NamedTuple):
-    """An op, and the graph that it is in."""
-
-    graph: GraphDef
-    op: OpDef
 
 
 class Count(NamedTuple):

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import click
 
-from geattr._analysis import SelectedOp, count_ops, select_ops
+from geattr._analysis import count_ops, select_ops
 from geattr._cli import options
 from geattr._cli.options import text
 from geattr._cli.screen import Screen, progress
 from geattr._data_type import DataType
 from geattr._generated.ge.messages import OpDef
 from geattr._generated.ge.value import decode
+from geattr._graph import SelectedOp
 from geattr._literals import parse_member, to_text
 from geattr._tensors import data_type_of, format_of, shape_of
 

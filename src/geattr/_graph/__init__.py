@@ -1,5 +1,34 @@
 """Graphs: walking them, their edges, and their ops' names. Nothing here touches a file."""
 
-from geattr._graph.walk import PlacedGraph, attributes_in, graphs_in
+from geattr._graph.edges import (
+    CONTROL,
+    Edge,
+    Link,
+    Port,
+    control_inputs,
+    data_inputs,
+    links_of,
+    parse_port,
+)
+from geattr._graph.graph import Graph
+from geattr._graph.names import OpFinder, names_in
+from geattr._graph.walk import PlacedGraph, SelectedOp, attributes_in, graphs_in, listed_graphs
 
-__all__ = ["PlacedGraph", "attributes_in", "graphs_in"]
+__all__ = [
+    "CONTROL",
+    "Edge",
+    "Graph",
+    "Link",
+    "OpFinder",
+    "PlacedGraph",
+    "Port",
+    "SelectedOp",
+    "attributes_in",
+    "control_inputs",
+    "data_inputs",
+    "graphs_in",
+    "links_of",
+    "listed_graphs",
+    "names_in",
+    "parse_port",
+]

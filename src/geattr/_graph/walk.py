@@ -2,56 +2,80 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
-from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef
+from google.protobuf.message import Message
+
+from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef
 from geattr._paths import key_step
 from geattr._wire import is_repeated
-
-_CAN_HOLD_GRAPHS = frozenset(("g", "func", "list"))
 
 
 class PlacedGraph(NamedTuple):
     """A graph, and where it is."""
 
     graph: GraphDef
+    """The graph's message."""
     model: int
     """Its model's index in `ModelFile.models`."""
     path: str
     """Its attribute path from that model."""
 
 
+class SelectedOp(NamedTuple):
+    """An op, and the graph that it is in."""
+
+    graph: GraphDef
+    """The graph's message."""
+    op: OpDef
+    """The op's message."""
+
+
+def listed_graphs(model: ModelDef, index: int = 0) -> list[PlacedGraph]:
+    """Return the graphs that GE runs: the root, and the subgraphs that ops refer to by name."""
+    return [PlacedGraph(graph, index, f"graph[{n}]") for n, graph in enumerate(model.graph[:])]
+
+
 def graphs_in(model: ModelDef, index: int = 0) -> Iterator[PlacedGraph]:
     """Yield a model's graphs, each followed by those that its attributes hold."""
-    pending = [(f"graph[{number}]", graph) for number, graph in enumerate(model.graph)]
-    pending = (pending + _held_graphs(model.attr, ""))[::-1]
+    pending = [*listed_graphs(model, index), *_held_graphs(model.attr, index, "")][::-1]
     while pending:
-        path, graph = pending.pop()
-        yield PlacedGraph(graph, index, path)
-        held = _held_graphs(graph.attr, f"{path}.")
-        for number, op in enumerate(graph.op):
-            held += _held_graphs(op.attr, f"{path}.op[{number}].")
+        yield (placed := pending.pop())
+        held = [*_held_graphs(placed.graph.attr, index, f"{placed.path}.")]
+        for number, op in enumerate(placed.graph.op[:]):
+            if _may_hold_graphs(attrs := op.attr):
+                held += _held_graphs(attrs, index, f"{placed.path}.op[{number}].")
         pending += reversed(held)
 
 
-def _held_graphs(attrs: Any, prefix: str) -> list[tuple[str, GraphDef]]:
-    keys = [
-        key
-        for key in attrs
-        if (kind := (attr := attrs[key]).WhichOneof("value")) in _CAN_HOLD_GRAPHS
-        and (kind != "list" or (stored := attr.list).g or stored.na)
-    ]
-    found: list[tuple[str, GraphDef]] = []
-    for key in sorted(keys):
+def _may_hold_graphs(attrs: Mapping[str, AttrDef]) -> bool:
+    """Few ops do, so this rules one out with as few calls into protobuf as possible."""
+    for key in attrs:
+        attr = attrs[key]
+        field = attr.WhichOneof("value")
+        if field == "list":
+            if (stored := attr.list).g or stored.na:
+                return True
+        elif field == "g" or field == "func":
+            return True
+    return False
+
+
+def _held_graphs(attrs: Mapping[str, AttrDef], model: int, prefix: str) -> Iterator[PlacedGraph]:
+    if not _may_hold_graphs(attrs):
+        return
+    for key in sorted(attrs):
         attr, path = attrs[key], f"{prefix}attr{key_step(key)}"
         if attr.HasField("g"):
-            found.append((path, attr.g))
-        found += _held_graphs(attr.func.attr, f"{path}.")
-        found += [(f"{path}[{number}]", graph) for number, graph in enumerate(attr.list.g)]
-        for number, named in enumerate(attr.list.na):
-            found += _held_graphs(named.attr, f"{path}[{number}].")
-    return found
+            yield PlacedGraph(attr.g, model, path)
+        elif attr.HasField("func"):
+            yield from _held_graphs(attr.func.attr, model, f"{path}.")
+        elif attr.HasField("list"):
+            for number, graph in enumerate(attr.list.g):
+                yield PlacedGraph(graph, model, f"{path}[{number}]")
+            for number, named in enumerate(attr.list.na):
+                yield from _held_graphs(named.attr, model, f"{path}[{number}].")
 
 
 def attributes_in(message: Any) -> Iterator[AttrDef]:
@@ -59,12 +83,17 @@ def attributes_in(message: Any) -> Iterator[AttrDef]:
     pending = [message]
     while pending:
         message = pending.pop()
-        if isinstance(message, AttrDef):
+        if _is_attribute(message):
             yield message
         for field, value in message.ListFields():
             if field.message_type is None:
                 continue
             if field.message_type.GetOptions().map_entry:
-                pending += [item for item in value.values() if isinstance(item, AttrDef)]
+                pending += filter(_is_attribute, value.values())
             else:
                 pending += value if is_repeated(field) else [value]
+
+
+def _is_attribute(value: object) -> bool:
+    """By name, since the message may be of a package generated from a newer schema."""
+    return isinstance(value, Message) and value.DESCRIPTOR.full_name == AttrDef.DESCRIPTOR.full_name

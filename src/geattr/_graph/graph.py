@@ -1,0 +1,134 @@
+"""A graph, as ops and the edges between them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from google.protobuf.message import Message
+
+from geattr._errors import AmbiguousNameError, GeAttrError, MissingError, RangeError, wrong_type
+from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
+from geattr._graph import references
+from geattr._graph.edges import Edge, Link, links_of
+from geattr._graph.names import OpIndex, names_in, scan
+
+
+class Graph:
+    """A live view of a `GraphDef`. An op is given by its name, or as the graph's own `OpDef`."""
+
+    def __init__(self, graph_def: GraphDef | None = None, model: ModelDef | None = None) -> None:
+        """View a graph, or start an empty one. With its `model`, edits reach that model too."""
+        graph_def = GraphDef() if graph_def is None else graph_def
+        if not _is_a(graph_def, GraphDef):
+            raise wrong_type("a GraphDef", graph_def)
+        self.graph_def = graph_def
+        """The message, which is the only store."""
+        self._model = model
+        self._index = OpIndex()
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.graph_def,)
+
+    def __repr__(self) -> str:
+        return f"<Graph {self.name!r}, of {len(self.graph_def.op)} ops>"
+
+    def __iter__(self) -> Iterator[OpDef]:
+        """Yield the ops. The graph may be edited meanwhile."""
+        return iter(self.graph_def.op[:])
+
+    def __contains__(self, name: object) -> bool:
+        """Return whether an op has that name, or is that very `OpDef`."""
+        if isinstance(name, str):
+            return name in names_in(self.graph_def)
+        return any(op is name for op in self)
+
+    @property
+    def name(self) -> str:
+        """The graph's name."""
+        return self.graph_def.name
+
+    def op(self, name: str) -> OpDef:
+        """Return the op of exactly that name."""
+        return self._index.find([self.graph_def], name, self.name).op
+
+    def producers(self, op: OpDef | str) -> list[Edge]:
+        """Return the edges that end at an op, in the order of its inputs."""
+        target = self._own(op)
+        return [self._edge(self.op, target, link) for link in links_of(target)]
+
+    def consumers(self, op: OpDef | str) -> list[Edge]:
+        """Return the edges that start at an op, in the order of the graph's ops."""
+        source = self._own(op)
+        name = source.name
+        return [
+            Edge(source, link.source.output, target, link.input)
+            for target in self
+            if name in " ".join(target.input[:])  # This spares most ops the parsing.
+            for link in links_of(target)
+            if link.source.op == name
+        ]
+
+    def edges(self) -> list[Edge]:
+        """Return every edge, in linear time."""
+        ops, names = self.graph_def.op[:], names_in(self.graph_def)
+        counts = Counter(names)
+        unique = {name: op for name, op in zip(names, ops, strict=True) if counts[name] == 1}
+
+        def find(name: str) -> OpDef:
+            return unique[name] if name in unique else self._scan(name)
+
+        return [self._edge(find, target, link) for target in ops for link in links_of(target)]
+
+    def rename(self, op: OpDef | str, name: str) -> None:
+        """Rename an op. Its edges, and every field that names it, follow."""
+        renamed = self._own(op, self._scan)
+        if name != renamed.name:
+            self._check_new_name(name, name in self)
+            references.rename(self.graph_def, self._model, renamed, name)
+
+    def remove(self, op: OpDef | str) -> None:
+        """Remove an op and its subgraphs, and leave no edge that names it.
+
+        If the op has one data input, that feeds the consumers of its first output from now on.
+        Its other consumers are left with an input that is not connected.
+        """
+        references.remove(self.graph_def, self._model, self._own(op, self._scan))
+
+    def _scan(self, name: str) -> OpDef:
+        return scan([self.graph_def], name, self.name).op
+
+    def _own(self, op: OpDef | str, find: Callable[[str], OpDef] | None = None) -> OpDef:
+        """Return the graph's op, and refuse a namesake from another graph."""
+        find = find or self.op
+        if isinstance(op, str):
+            return find(op)
+        if not _is_a(op, OpDef):
+            raise wrong_type("an op's name or an OpDef", op)
+        if find(op.name) is not op:
+            problem = "this OpDef is a copy, or is of another graph; give its name instead"
+            raise MissingError(problem).at(self._place(op.name))
+        return op
+
+    def _check_new_name(self, name: str, is_taken: bool) -> None:
+        if not isinstance(name, str):
+            raise wrong_type("an op's name", name)
+        if not name or name.encode(errors="replace").decode() != name:
+            raise RangeError(f"expected an op's name as text that is not empty, found {name!r}")
+        if is_taken:
+            raise AmbiguousNameError("another op has this name already", self._place(name))
+
+    def _edge(self, find: Callable[[str], OpDef], target: OpDef, link: Link) -> Edge:
+        try:
+            return Edge(find(link.source.op), link.source.output, target, link.input)
+        except GeAttrError as error:
+            error.place = f"input[{link.position}], op {link.source.op!r}"
+            raise error.at(self._place(target.name)) from None
+
+    def _place(self, op: str) -> str:
+        return f"graph {self.name!r}, op {op!r}" if self.name else f"op {op!r}"
+
+
+def _is_a(value: object, cls: type[Message]) -> bool:
+    """By name, since a message of any descriptor pool will do."""
+    return isinstance(value, Message) and value.DESCRIPTOR.full_name == cls.DESCRIPTOR.full_name
