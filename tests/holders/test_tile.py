@@ -10,6 +10,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import geattr
 from geattr import FormatError, GeAttrError, KindError, RangeError, tile
 from geattr.tile import AttrHolder, DataType, Element, SymbolicScalar
 from support import ROOT
@@ -76,6 +77,18 @@ def test_copy_by_prefix_is_deep():
         (a.min(b).min(c), "RUNTIME_Min(a, RUNTIME_Min(b, c))"),
         (SymbolicScalar(1).max(a, 4, a), "RUNTIME_Max(a, 4)"),
         (a + 0, "a"),
+        (0 + a, "a"),
+        (1 + a, "(a+1)"),
+        ((a + 1) + 2, "(a+3)"),
+        ((1 + a) + -1, "(a+0)"),
+        (2 + (a + 1), "((a+1)+2)"),
+        ((a + b) + 2, "((a+b)+2)"),
+        ((a + b * 2) + 2, "((a+(b*2))+2)"),
+        ((a - 1) + 2, "((a-1)+2)"),
+        ((a + 1) + b, "((a+1)+b)"),
+        ({0: 0, 1: 1}, "0:0,1:1"),
+        ({10: 1, -1: 2, 9: 3}, "-1:2,9:3,10:1"),
+        ({}, ""),
         (SymbolicScalar(-7) / 2, "-3"),
         (SymbolicScalar.from_json([2, 14, 1, "a", 1, "b"]), "(a<:min:>b)"),
     ],
@@ -159,6 +172,9 @@ values = st.recursive(
         st.binary(),
         elements,
         scalars,
+        st.dictionaries(st.integers(), st.integers()).map(
+            lambda pairs: dict(sorted(pairs.items()))
+        ),
     ),
     lambda inner: st.lists(inner, max_size=3) | st.tuples(inner, inner),
     max_leaves=6,
@@ -172,6 +188,33 @@ def test_json_is_strict_and_lossless(attrs):
     assert repr(list(AttrHolder.from_json(text).items())) == repr(sorted(attrs.items()))
 
 
+def test_an_int_map_has_pyptos_json_form():
+    holder = AttrHolder.from_json('{"INPLACE_INFO": {"0": 0, "10": 1, "2": -1}}')
+    assert holder.get_as("INPLACE_INFO", dict[int, int]) == {0: 0, 2: -1, 10: 1}
+    assert holder.dump_json() == '{"INPLACE_INFO":{"0":0,"10":1,"2":-1}}'
+
+
+def test_a_data_type_cannot_pass_for_one_of_ges():
+    op = geattr.OpDef(output_desc=[{}], attr={"dst_type": {"i": 0}})
+    assert DataType.FP32 != geattr.DataType.UINT16  # Both are number 7.
+    for path in ("output_desc[0].dtype", 'attr["dst_type"]', 'attr["new"]'):
+        with pytest.raises(KindError):
+            geattr.setattr_(op, path, DataType.FP32)
+    with pytest.raises(KindError):
+        geattr.add_op_attr_int(op, "dst_type", DataType.FP32)
+
+
+def test_an_unknown_data_type_is_kept():
+    element = pickle.loads(pickle.dumps(Element(57, 1.0)))
+    assert (element, element.data_type.name) == (Element(57, 1.0), "UNKNOWN_57")
+
+
+@pytest.mark.parametrize("build", [lambda: a / 0, lambda: a % 0, lambda: a + 2**62 + 2**62])
+def test_an_expression_with_no_value_is_refused(build):
+    with pytest.raises(RangeError):
+        build()
+
+
 def test_numpy_scalars_dump_as_numbers():
     assert AttrHolder({"k": [np.int64(3), np.float64(0.5)]}).dump_json() == '{"k":[3,0.5]}'
 
@@ -183,7 +226,7 @@ def cyclic():
 
 
 @pytest.mark.parametrize(
-    "value", [object(), {"a": 1}, {1}, "\ud800", cyclic(), [10**5000]], ids=type
+    "value", [object(), {"a": 1}, {1: True}, {1}, "\ud800", cyclic(), [10**5000]], ids=type
 )
 def test_what_cannot_be_dumped_names_its_key(value):
     with pytest.raises(FormatError, match="attribute 'bad'"):
@@ -193,7 +236,8 @@ def test_what_cannot_be_dumped_names_its_key(value):
 @pytest.mark.parametrize(
     "data",
     [
-        '{"0": 1}',
+        '{"0": 1.5}',
+        '{"0": 1, "00": 2}',
         '{"data_type": 3}',
         '{"data_type": 3, "value": "1"}',
         '{"$symbolic": [2, 3, 1, "a"]}',

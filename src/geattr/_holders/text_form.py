@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import Enum
+from typing import TypeGuard
 
 from google.protobuf.message import DecodeError, EncodeError, Message
 
@@ -21,6 +22,11 @@ class DumpedValue:
     def dump_text(self) -> str:
         """Return the value as PyPTO prints it."""
         raise NotImplementedError
+
+
+def is_int_map(value: object) -> TypeGuard[dict[int, int]]:
+    """Return whether a value is the one sort of dict that PyPTO has: from int to int."""
+    return type(value) is dict and all(type(each) is int for each in (*value, *value.values()))
 
 
 def value_text(value: object) -> str:
@@ -50,6 +56,8 @@ def _text(value: object, depth: int) -> str:
         case list(items) | tuple(items):
             separator = getattr(items[0], "list_separator", ", ") if items else ""
             return f"[{separator.join([_text(item, depth + 1) for item in items])}]"
+        case dict(pairs) if is_int_map(pairs):
+            return ",".join([f"{key}:{pairs[key]}" for key in sorted(pairs)])
         case Message() as message:
             from google.protobuf import text_format
 

@@ -1,14 +1,15 @@
-"""The holder itself."""
+"""PyPTO's `AttrHolder`, and the JSON forms of the values that only it can hold."""
 
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Mapping
 from types import UnionType
 from typing import Any, Final, TypeVar, Union, get_args, get_origin, overload
 
 from geattr._errors import KindError, wrong_type
-from geattr._holders import BaseHolder, json_form
+from geattr._holders import BaseHolder, is_int_map, json_form
 from geattr.runtime import NO_DEFAULT, plain
 from geattr.tile._element import Element
 from geattr.tile._symbolic import SymbolicScalar
@@ -18,6 +19,8 @@ OP_ATTR_PREFIX: Final = "op_attr_"
 
 OP_EMUOP_PREFIX: Final = "op_emuop_"
 """Starts the names of an emulated op's data, which passes carry over to new ops."""
+
+_INT_KEY = re.compile(r"0|-?[1-9][0-9]{0,1233}")  # As long as any int that has a JSON form.
 
 _T = TypeVar("_T")
 _DefaultT = TypeVar("_DefaultT")
@@ -93,6 +96,8 @@ def _own_type_to_json(value: object) -> object:
         return value.to_json()
     if isinstance(value, SymbolicScalar):
         return {"$symbolic": value.to_json()}
+    if is_int_map(value):
+        return {str(json_form.encode(key)): json_form.encode(value[key]) for key in value}
     if getattr(value, "ndim", None) == 0 and type(scalar := plain(value)) is not type(value):
         return json_form.encode(scalar)
     return json_form.no_json_form(value)
@@ -103,4 +108,6 @@ def _own_type_from_json(data: Mapping[str, Any]) -> object:
         return SymbolicScalar.from_json(data["$symbolic"])
     if data.keys() >= {"data_type", "value"}:
         return Element.from_json(data)
+    if all(_INT_KEY.fullmatch(str(key)) and type(item) is int for key, item in data.items()):
+        return dict(sorted((int(key), item) for key, item in data.items()))
     return json_form.unknown_object(data)

@@ -168,18 +168,36 @@ def _build(opcode: Opcode, given: Sequence[_Operand]) -> SymbolicScalar:
     numbers = [nodes[0] for nodes in operands if isinstance(nodes[0], int)]
     if len(numbers) == len(operands) and opcode in _FOLDS:
         return SymbolicScalar(int(_FOLDS[opcode](*numbers)))
+    if opcode in (Opcode.DIV, Opcode.MOD) and operands[1] == (0,):
+        raise RangeError("division by zero")
     if (opcode is Opcode.AND and 0 in numbers) or (opcode is Opcode.OR and any(numbers)):
         return SymbolicScalar(int(opcode is Opcode.OR))
-    if opcode is Opcode.ADD and 0 in numbers:
-        return _of_nodes(next(nodes for nodes in operands if nodes != (0,)))
+    if opcode is Opcode.ADD:
+        operands = _merge_terms(*operands)
     if opcode in (Opcode.MIN, Opcode.MAX):
         operands = _merge_extremes(opcode, operands)
-        if len(operands) == 1:
-            return _of_nodes(operands[0])
+    if len(operands) == 1 and opcode in (Opcode.ADD, Opcode.MIN, Opcode.MAX):
+        return _of_nodes(operands[0])
     # A comparison adds no depth worth refusing, and must work on the largest expressions.
     if opcode not in (Opcode.EQ, Opcode.NE) or max(map(len, operands)) > expression.MAX_NODES:
         expression.check_size(1 + sum(map(len, operands)))
     return _of_nodes((Operator(opcode, len(operands)), *chain.from_iterable(operands)))
+
+
+def _merge_terms(left: Nodes, right: Nodes) -> list[Nodes]:
+    """Drop a zero, put an immediate last, and join it to the one that ends a sum on its left.
+
+    PyPTO goes no further: `1+(n+1)` is `((n+1)+1)`, and `(n+1)+-1` is `(n+0)`.
+    """
+    if (0,) in (left, right):
+        return [right if left == (0,) else left]
+    if isinstance(left[0], int):
+        return [right, left]
+    if isinstance(right[0], int) and left[0] == Operator(Opcode.ADD, 2):
+        term, constant = expression.operands_of(left)
+        if isinstance(constant[0], int):
+            return [term, (_IMMEDIATE.encode(constant[0] + right[0]),)]
+    return [left, right]
 
 
 def _merge_extremes(opcode: Opcode, operands: list[Nodes]) -> list[Nodes]:
