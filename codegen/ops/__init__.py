@@ -1,0 +1,1 @@
+"""Generate typed ops and keys, from our tables or from `REG_OP` headers."""

@@ -1,0 +1,82 @@
+"""Look-ups by op type and key. None of them makes a view class.
+
+`ops` is a package from `geattr generate --ops`. Its op types come before those of `geattr.ops`.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+from google.protobuf.message import Message
+
+from geattr._data_type import DataType
+from geattr._errors import KindError, missing_key
+from geattr._generated import keys
+from geattr._generated.ge import OpDef, ValueType
+from geattr.runtime import place_of, schema_of
+from geattr.runtime.ops import Attribute, Key, Prototype, Prototypes
+
+
+def prototypes_in(ops: ModuleType) -> Prototypes:
+    """Return the prototypes of a generated package. Raise `KindError` for any other module."""
+    prototypes = getattr(ops, "PROTOTYPES", None)
+    if not isinstance(prototypes, Prototypes):
+        found = getattr(ops, "__name__", type(ops).__name__)
+        raise KindError(f"expected a package made by `geattr generate --ops`, found {found}")
+    return prototypes
+
+
+@cache
+def _our_prototypes() -> Prototypes:
+    # An import statement would make a type checker read 1,827 classes for every user's program.
+    return prototypes_in(import_module("geattr._generated.ops"))
+
+
+def prototype_of(op_type: str, ops: ModuleType | None = None) -> Prototype | None:
+    """Return what an op type declares, or `None` if the type is unknown."""
+    theirs = None if ops is None else prototypes_in(ops).get(op_type)
+    return theirs or _our_prototypes().get(op_type)
+
+
+def declared_attribute(op_type: str, key: str, ops: ModuleType | None = None) -> Attribute | None:
+    """Return an attribute that an op type declares, or `None`."""
+    prototype = prototype_of(op_type, ops)
+    return prototype.attributes.get(key) if prototype else None
+
+
+def known_key(holder: Message, key: str) -> Key[Any] | None:
+    """Return the well-known key with that text, if GE uses it on such a message."""
+    known, descriptor = keys.BY_TEXT.get(key), holder.DESCRIPTOR
+    in_ge = descriptor.file.package == OpDef.DESCRIPTOR.file.package
+    return known if known and in_ge and descriptor.name in known.holders else None
+
+
+def known_value_type(holder: Message, key: str, ops: ModuleType | None = None) -> ValueType | None:
+    """Return the kind that an op's prototype gives a key, or else that of the well-known key."""
+    declared = None
+    if holder.DESCRIPTOR.full_name == OpDef.DESCRIPTOR.full_name:
+        declared = declared_attribute(holder.type, key, ops)  # type: ignore[attr-defined]
+    source = declared or known_key(holder, key)
+    return source.value_type if source else None
+
+
+def meant_data_type(
+    op: OpDef, key: str, ops: ModuleType | None = None
+) -> DataType | list[DataType] | None:
+    """Return the data type that an op's int attribute stands for, or `None` for any other."""
+    declared = declared_attribute(op.type, key, ops)
+    if declared and declared.is_data_type and key in op.attr and declared.kind.holds(op.attr[key]):
+        meant: DataType | list[DataType] = declared.read(op.attr[key])
+        return meant
+    return None
+
+
+def attribute_value(op: OpDef, key: str, ops: ModuleType | None = None) -> object:
+    """Return what `AttrHolder(op)[key]` does, but an int that means a data type as a `DataType`."""
+    if key not in op.attr:
+        raise missing_key(key, op.attr).at(place_of(op, key))
+    meant = meant_data_type(op, key, ops)
+    return schema_of(type(op)).decode(op.attr[key]) if meant is None else meant

@@ -1,0 +1,171 @@
+"""The base class of typed ops, and the properties that each one gets from its prototype."""
+
+from __future__ import annotations
+
+import keyword
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+
+from geattr._errors import GeAttrError, KindError, MissingError, suggestion, wrong_type
+from geattr._generated import ge
+from geattr._generated.ge import OpDef
+from geattr.runtime import ListKind, place_of
+from geattr.runtime.ops._lost import why_no_default
+from geattr.runtime.ops._prototype import Attribute, Prototype, as_data_types
+
+if TYPE_CHECKING:
+    from typing_extensions import dataclass_transform
+else:  # Only type checkers act on it, and Python 3.10 lacks it.
+
+    def dataclass_transform(**options):
+        return lambda cls: cls
+
+
+_ViewT = TypeVar("_ViewT", bound="OpView")
+_Setter = Callable[[OpDef, str, Any], None]
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class OpView:
+    """An op of one type, with a typed property for each attribute that the type declares.
+
+    Calling a subclass makes a new op, with every default written out. `of` views an existing one.
+    """
+
+    __slots__ = ("op",)
+
+    op: OpDef
+    """The op, live."""
+    prototype: ClassVar[Prototype]
+    """What the op type declares. `prototype.type` is the type's name."""
+
+    _setters: ClassVar[Mapping[str, tuple[str, _Setter]]]
+    _required: ClassVar[frozenset[str]]
+    _blank: ClassVar[bytes]
+
+    def __init__(self, /, **values: object) -> None:
+        setters = self._setters
+        if not setters.keys() >= values.keys() >= self._required:
+            raise self._bad_arguments(values)
+        self.op = op = OpDef.FromString(self._blank)
+        for name, value in values.items():
+            key, store = setters[name]
+            store(op, key, value)
+
+    @classmethod
+    def of(cls: type[_ViewT], op: OpDef) -> _ViewT:
+        """Return a live view of an op. Raise `KindError` if it is of another type."""
+        if type(op) is not OpDef and not _is_op_of_another_pool(op):
+            raise wrong_type("an OpDef", op)
+        if op.type != cls.prototype.type:
+            raise _another_type(cls.prototype.type, op)
+        view = cls.__new__(cls)
+        view.op = op
+        return view
+
+    @classmethod
+    def _bad_arguments(cls, values: Mapping[str, object]) -> KindError:
+        for name in values:
+            if name not in cls._setters:
+                near = suggestion(name, list(cls._setters))
+                return KindError(f"{cls.__name__} has no attribute {name!r}{near}")
+        missing = [name for name in cls._setters if name in cls._required and name not in values]
+        return KindError(f"{cls.__name__} needs a value for {', '.join(missing)}")
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.op.name!r}>"
+
+
+def python_name(name: str) -> str:
+    """Return a name, with an underscore added if it is a keyword, such as `from`."""
+    return f"{name}_" if keyword.iskeyword(name) else name
+
+
+def property_name(key: str) -> str:
+    """Return the name of a view's property for an attribute: `from_` for `from`, `op_` for `op`."""
+    taken = key in vars(OpView) or key in OpView.__annotations__
+    return f"{key}_" if taken else python_name(key)
+
+
+def view_namespace(prototype: Prototype) -> dict[str, object]:
+    """Return the body of the view class for an op type."""
+    named = {property_name(key): attribute for key, attribute in prototype.attributes.items()}
+    setters = {name: (each.name, _setter(each)) for name, each in named.items()}
+    blank = OpDef(type=prototype.type)
+    for name, (key, store) in setters.items():
+        if named[name].default is not None:
+            store(blank, key, named[name].default)
+    return {
+        "__slots__": (),
+        "prototype": prototype,
+        "_setters": setters,
+        "_required": frozenset(name for name, each in named.items() if each.required),
+        "_blank": blank.SerializeToString(),
+        **{name: _property(attribute) for name, attribute in named.items()},
+    }
+
+
+def _property(attribute: Attribute) -> property:
+    key, store = attribute.name, _setter(attribute)
+    read = _getter(attribute)
+
+    def get(view: OpView) -> object:
+        value = read(view.op, key, None)
+        return _default(view, attribute) if value is None else value
+
+    def set_(view: OpView, value: object) -> None:
+        store(view.op, key, value)
+
+    return property(get, set_, lambda view: ge.del_op_attr(view.op, key))
+
+
+def _getter(attribute: Attribute) -> Callable[[OpDef, str, None], Any]:
+    get: Callable[..., Any] = getattr(ge, f"get_op_attr_{attribute.kind.suffix}")
+
+    def get_data_type(op: OpDef, key: str, default: None) -> object:
+        numbers = get(op, key, default)
+        return default if numbers is default else as_data_types(numbers)
+
+    return get_data_type if attribute.is_data_type else get
+
+
+def _setter(attribute: Attribute) -> _Setter:
+    verb = "set" if isinstance(attribute.kind, ListKind) else "add"
+    store: _Setter = getattr(ge, f"{verb}_op_attr_{attribute.kind.suffix}")
+
+    def store_data_type(op: OpDef, key: str, value: object) -> None:
+        try:
+            data_types = attribute.meaning.encode(value)
+        except GeAttrError as error:
+            raise error.at(place_of(op, key)) from None
+        store(op, key, data_types)
+
+    return store_data_type if attribute.is_data_type else store
+
+
+def _default(view: OpView, attribute: Attribute) -> object:
+    """Return what a missing attribute reads as, unless that could be false."""
+    op, key = view.op, attribute.name
+    if op.type != view.prototype.type:
+        raise _another_type(view.prototype.type, op)
+    reason = why_no_default(op, key)
+    if attribute.default is not None and reason is None:
+        return _as_lists(attribute.default)
+    if attribute.default is not None:
+        problem = f"not found, and its default may be false: {reason}"
+    else:
+        problem = "not found, and it has no default" + (f"; {reason}" if reason else "")
+    raise MissingError(problem, key, op.attr).at(place_of(op, key))
+
+
+def _as_lists(value: object) -> object:
+    return list(map(_as_lists, value)) if isinstance(value, tuple) else value
+
+
+def _is_op_of_another_pool(op: object) -> bool:
+    descriptor = getattr(type(op), "DESCRIPTOR", None)
+    return getattr(descriptor, "full_name", None) == OpDef.DESCRIPTOR.full_name
+
+
+def _another_type(expected: str, op: OpDef) -> KindError:
+    return KindError(f"expected the type {expected}, found {op.type or 'none'}", place_of(op))
