@@ -1,0 +1,12 @@
+"""Tensors to and from NumPy arrays. This package needs the extra: `geattr[numpy]`."""
+
+try:
+    import ml_dtypes  # noqa: F401  # It gives NumPy the names of bfloat16 and the other small types.
+except ImportError as error:
+    raise ImportError(f"{error}. Arrays need geattr's numpy extra: geattr[numpy]") from error
+
+from geattr._tensors.arrays.dtypes import numpy_dtype
+from geattr._tensors.arrays.reading import to_array
+from geattr._tensors.arrays.writing import from_array
+
+__all__ = ["from_array", "numpy_dtype", "to_array"]
