@@ -1,106 +1,93 @@
-"""Reading and setting a file's values by path, as the command does."""
+"""Setting the value at a path from text, as the command does."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import suppress
 from enum import IntEnum
+from types import ModuleType
 from typing import Any
 
 from google.protobuf.message import Message
 
-from geattr._data_type import DataType
-from geattr._errors import GeAttrError, KindError, MissingError, MissingFieldError, suggestion
-from geattr._literals import parse_as_kind, parse_literal
-from geattr._paths import (
-    MESSAGE_LIST,
-    MESSAGE_MAP,
-    SCALAR_LIST,
-    fields,
-    getattr_,
-    parse,
-    schema_of_map,
-    setattr_,
-)
-from geattr.runtime import KindTable, check_key
+from geattr._errors import GeAttrError, KindError, suggestion
+from geattr._generated.ge.messages import OpDef
+from geattr._literals import parse_as_kind
+from geattr._paths import Attributes, kind_at, parent_at, parse, setattr_
+from geattr._paths import value_at as value_at
+from geattr._prototypes import declared_attribute, known_value_type, prototype_of
+from geattr.runtime import Kind
 
 
-def value_at(root: Message, path: str) -> Any:
-    """Like `getattr_`, but a name must be a message's field, and an enum field gives its name."""
-    value: Any = root
-    reached = ""
-    for end, is_name, key, _ in parse(path):
-        place = f"path {path!r}, step {path[len(reached) : end].removeprefix('.')!r}"
-        reached = path[:end]
-        try:
-            if not is_name:
-                value = getattr_(root, reached)
-            elif isinstance(value, Message):
-                value = fields.read_field(value, key)
-            else:
-                raise MissingFieldError(f"a {type(value).__name__} has no such field")
-        except GeAttrError as error:
-            # A step into something that is no list leads to no value, as a missing key does.
-            located = MissingError(error.problem) if isinstance(error, KindError) else error
-            located.place = place
-            raise located from None
-    return value
+def set_from_text(
+    root: Message,
+    path: str,
+    text: str,
+    kind: IntEnum | None = None,
+    *,
+    ops: ModuleType | None = None,
+) -> None:
+    """Set the value at a path from text. If that is refused, nothing changes.
 
-
-def set_from_text(root: Message, path: str, text: str, kind: IntEnum | None = None) -> None:
-    """Set the value at a path from text, which is read as the stored kind or as `kind`.
-
-    A stated kind replaces an attribute's own.
+    An attribute's text is read as `kind`, which replaces the attribute's own. Without one, it is
+    read as the kind that is stored, or else as the kind that the op's prototype or the well-known
+    key gives. `ops` is a package from `geattr generate --ops`, with further prototypes.
     """
-    *before, (_, is_name, key, _) = parse(path)
-    parent: Any = value_at(root, path[: before[-1][0]]) if before else root
-    schema = schema_of_map(parent) if isinstance(key, str) and not is_name else None
-    if kind is not None and schema is None:
-        raise KindError('only an attribute, as in attr["key"], takes a kind', f"path {path!r}")
-    current = None if schema else value_at(root, path)
+    parent, step = parent_at(root, path), parse(path)[-1]
     try:
-        value: object
-        if schema:
-            value = _attribute(schema.table, parent, key, text, kind)
-        elif is_name:
-            value = _field(parent, key, text)
-        elif isinstance(current, list):
-            value = _row(text)
-        else:
-            value = parse_literal(text, type(current))
+        if isinstance(parent, Attributes) and isinstance(step.key, str):
+            stored_as = _kind_of_attribute(parent, step.key, kind, ops)
+            value = _parse_attribute(parent, step.key, text, stored_as, ops)
+            parent.replace(step.key, value, stored_as)
+            return
+        if kind is not None:
+            raise KindError('only an attribute, as in attr["key"], takes a kind')
     except GeAttrError as error:
         raise error.at(f"path {path!r}") from None
-    if schema and key in parent:
-        del parent[key]
-    setattr_(root, path, value)
+    setattr_(root, path, _parse_other(root, path, text))
 
 
-def _attribute(
-    table: KindTable, attrs: Mapping[str, Message], key: str, text: str, kind: IntEnum | None
-) -> Message:
-    check_key(key)
-    if kind is None and key not in attrs:
-        raise KindError(f"a new attribute needs its kind stated{suggestion(key, list(attrs))}")
-    stated = table.kind_of(attrs[key]) if kind is None else table.stated(kind)
-    if stated is None:
-        raise KindError(f"its kind must be stated, since it holds {table.describe(attrs[key])}")
-    attr = table.message()
-    stated.store(attr, stated.encode(parse_as_kind(text, stated)))
-    return attr
+def _kind_of_attribute(
+    attrs: Attributes, key: str, stated: IntEnum | None, ops: ModuleType | None
+) -> Kind[Any]:
+    table, stored = attrs.schema.table, attrs.stored(key)
+    if stated is not None:
+        return table.stated(stated)
+    if held := attrs.kind_at(key):
+        return held
+    if stored is not None and attrs.schema.decode(stored) not in (None, []):
+        raise KindError(f"its kind must be stated, since it holds {table.describe(stored)}")
+    if attrs.owner is not None and (known := known_value_type(attrs.owner, key, ops)):
+        return table.by_name[known.name]
+    prototype = prototype_of(_op_type(attrs), ops)
+    others = {*attrs.keys(), *(prototype.attributes if prototype else ())} - {key}
+    raise KindError(f"a new attribute needs its kind stated{suggestion(key, sorted(others))}")
 
 
-def _row(text: str) -> object:
-    """Read a row of a list of lists. Ints are fine in a row of floats."""
+def _parse_attribute(
+    attrs: Attributes, key: str, text: str, kind: Kind[Any], ops: ModuleType | None
+) -> object:
+    """Read text as a kind. An int that means a data type may also be given by that type's name."""
+    with suppress(KindError):
+        return parse_as_kind(text, kind)
+    declared = declared_attribute(_op_type(attrs), key, ops)
+    means_a_type = declared and declared.is_data_type and declared.kind.suffix == kind.suffix
+    return parse_as_kind(text, declared.meaning if declared and means_a_type else kind)
+
+
+def _op_type(attrs: Attributes) -> str:
+    """Return the type of the op that has these attributes. What is no op has the empty type."""
+    owner: Any = attrs.owner
+    is_op = owner is not None and owner.DESCRIPTOR.full_name == OpDef.DESCRIPTOR.full_name
+    return str(owner.type) if is_op else ""
+
+
+def _parse_other(root: Message, path: str, text: str) -> object:
+    """Read text as the kind of a field, an element, or a map's entry."""
+    kind = kind_at(root, path)
+    if kind is None or (parse(path)[-1].is_name and isinstance(value_at(root, path), Mapping)):
+        return text  # Nothing can be set there, and `setattr_` says why.
     try:
-        return parse_literal(text, int, depth=1)
-    except KindError:
-        return parse_literal(text, float, depth=1)
-
-
-def _field(message: Message, name: str, text: str) -> object:
-    field = fields.field_of(message, name)
-    if field.enum_type:
-        return parse_literal(text, DataType) if field.enum_type.name == "DataType" else text
-    if type(getattr(message, name)) is MESSAGE_MAP:
-        return text  # Setting it is refused, with advice.
-    is_list = type(getattr(message, name)) in (MESSAGE_LIST, SCALAR_LIST)
-    return parse_literal(text, fields.kind_of_field(message, name).python_type, int(is_list))
+        return parse_as_kind(text, kind)
+    except GeAttrError as error:
+        raise error.at(f"path {path!r}") from None

@@ -13,7 +13,7 @@ from geattr._generated.ge.messages import NamedAttrs
 from geattr._generated.ge.value import AttrValue
 from geattr._holders.attr_json import attr_to_json, value_from_json
 from geattr._holders.base import BaseHolder
-from geattr.runtime import BaseValue, Kind, is_blank, place_of, schema_of
+from geattr.runtime import BaseValue, Kind, Schema, is_blank, place_of, schema_of
 
 _Prepared = tuple[Kind[Any], Any]
 _BUILTINS = frozenset((bool, int, float, str, bytes, list, tuple))
@@ -108,3 +108,16 @@ class AttrHolder(BaseHolder):
 
     def _json_of(self, key: str) -> object:
         return attr_to_json(self._schema.table, self._store[key])
+
+
+class _MapHolder(AttrHolder):
+    def __init__(self, attrs: Any, schema: Schema) -> None:
+        self._store, self._schema = attrs, schema
+
+    def _place(self, key: object) -> str:
+        return ""
+
+
+def set_attribute(schema: Schema, attrs: Any, key: str, value: object) -> None:
+    """Store a value in a bare attribute map, as a holder does."""
+    _MapHolder(attrs, schema)[key] = value

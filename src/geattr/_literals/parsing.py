@@ -10,27 +10,41 @@ from typing import Any
 from google.protobuf.message import Message
 
 from geattr._errors import KindError, RangeError, short_repr, suggestion
-from geattr.runtime import Kind, ListKind, NestedListKind
+from geattr._generated.ge.kinds import KINDS
+from geattr._paths import NamedNumber, parse_member
+from geattr.runtime import Kind, KindTable, ListKind, NestedListKind
 
 _BOOLS = {"true": True, "false": False, "1": True, "0": False}
 _HINTS = {bool: "true or false", bytes: "bytes in hex", int: "an int", float: "a float"}
 
 
+def kind_named(text: str, table: KindTable = KINDS) -> IntEnum:
+    """Return the `ValueType` of a kind, given any spelling of it that geattr prints."""
+    for value_type, kind in table.kinds.items():
+        if text.lower() in (kind.suffix, kind.label, value_type.name.lower()):
+            return value_type  # type: ignore[no-any-return]
+    names = [kind.suffix for kind in table.kinds.values()]
+    advice = suggestion(text, names) or f"; the kinds are {', '.join(names)}"
+    raise RangeError(f"expected a kind, found {short_repr(text)}{advice}")
+
+
 def parse_as_kind(text: str, kind: Kind[Any]) -> Any:
-    """Read text as a value of a kind."""
+    """Read text as a value of a kind. A list is JSON, or items between commas."""
     element: Any = getattr(kind, "element", kind)
     depth = 1 if isinstance(kind, ListKind) else 2 if isinstance(kind, NestedListKind) else 0
-    return parse_literal(text, element.python_type, depth)
+    return _parse(text, element.python_type, getattr(kind, "depth", depth))
 
 
-def parse_literal(text: str, cls: type[Any], depth: int = 0) -> Any:
-    """Read text as a `cls`, inside `depth` lists. A list is JSON, or items between commas."""
+def _parse(text: str, cls: type[Any], depth: int) -> Any:
+    """Read text as a `cls`, inside `depth` lists."""
     if depth:
-        return [parse_literal(item, cls, depth - 1) for item in _items(text)]
+        return [_parse(item, cls, depth - 1) for item in _items(text)]
     if issubclass(cls, IntEnum):
         return parse_member(text, cls)
     if issubclass(cls, Message):
         return _parse_message(text, cls)
+    if cls is NamedNumber:
+        return text  # The field knows its own names.
     try:
         if cls is bool:
             return _BOOLS[text.lower()]
@@ -40,16 +54,6 @@ def parse_literal(text: str, cls: type[Any], depth: int = 0) -> Any:
     if isinstance(value, float) and math.isinf(value) and "inf" not in text.lower():
         raise RangeError(f"expected a number that fits a float, found {short_repr(text)}")
     return value
-
-
-def parse_member(text: str, enum: type[IntEnum]) -> Any:
-    """Read a member's name, in any case, with or without GE's `DT_` before it."""
-    name = text.upper().removeprefix("DT_")
-    name = {"FLOAT32": "FLOAT", "FLOAT64": "DOUBLE", "BFLOAT16": "BF16"}.get(name, name)
-    if name not in enum.__members__:
-        near = suggestion(name, list(enum.__members__))
-        raise RangeError(f"expected the name of a {enum.__name__}, found {short_repr(text)}{near}")
-    return enum[name]
 
 
 def _items(text: str) -> list[str]:

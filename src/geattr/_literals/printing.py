@@ -1,25 +1,35 @@
-"""Values as the command prints them: as JSON data, and as text."""
+"""Values as the command prints them: as JSON data, and as text.
+
+A `kind` says how wide the floats in a bare value are. Messages and `AttrValue`s know their own.
+"""
 
 from __future__ import annotations
 
 import json
 import math
 import struct
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import Enum
-from typing import Any
+from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
-from geattr._generated.ge.messages import AttrDef
-from geattr._generated.ge.value import AttrValue, decode
 from geattr._holders import json_form
-from geattr._paths import read_field
+from geattr._paths import NamedNumber, field_of, read_field
+from geattr.runtime import BaseValue, Kind, schema_of_value
 
 _FLOAT32 = struct.Struct("<f")
 _UNITS: dict[type, str] = {str: "characters", bytes: "bytes", list: "items"}
 _SHORT_LENGTH = 120
 _SHORT_ITEMS = _SHORT_LENGTH // 3
+
+
+class _Member(NamedTuple):
+    """A field of a message or of a record, or an entry of a map."""
+
+    name: str
+    value: object
+    kind: Kind[Any] | None
 
 
 def shortest_float(number: float) -> float:
@@ -33,83 +43,100 @@ def shortest_float(number: float) -> float:
     return float(f"{number:.9g}")
 
 
-def to_data(value: Any) -> Any:
+def to_data(value: Any, kind: Kind[Any] | None = None) -> Any:
     """Return any result of the library, whole, as data for strict JSON."""
     if type(value) is int or value is None:
         return value
     match value:
-        case Enum():
+        case Enum() | NamedNumber():
             return value.name
         case float():
-            return json_form.encode(shortest_float(value))
-        case str() | bytes() | bool():
+            return json_form.encode(_shortest(value, kind))
+        case str():
+            return json_form.encode(str(value))
+        case bytes() | bool():
             return json_form.encode(value)
-        case AttrValue():
+        case BaseValue():
             return {"kind": value.describe(), "value": to_data(value.attr_def)}
-        case AttrDef() if not isinstance(decoded := decode(value), AttrValue):
-            return to_data(decoded)
-        case Message():
-            return {name: to_data(item) for name, item in _fields_of(value)}
+        case Message() if held := _held_by(value):
+            return to_data(held.value, held.kind)
+        case Message() | Mapping():
+            return {each.name: to_data(each.value, each.kind) for each in _members(value, kind)}
         case tuple() if hasattr(value, "_fields"):
             return dict(zip(value._fields, map(to_data, value), strict=True))
-        case Mapping():
-            keys = value if type(value) is dict else sorted(value)
-            return {str(key): to_data(value[key]) for key in keys}
-    return [to_data(item) for item in value]
+    return [to_data(item, kind) for item in value]
 
 
-def _fields_of(message: Message) -> list[tuple[str, Any]]:
-    return [(field.name, read_field(message, field.name)) for field, _ in message.ListFields()]
-
-
-def to_json(value: object) -> str:
-    """Return strict JSON. A list has one item on each line."""
+def to_json(value: object, kind: Kind[Any] | None = None) -> str:
+    """Return strict JSON. A list of records has one on each line."""
     # ASCII only: JSON leaves the terminal's 8-bit control characters unescaped otherwise.
     encode = json.JSONEncoder(allow_nan=False).encode
     if type(value) is list and value and isinstance(value[0], tuple | dict):
         return "[\n" + ",\n".join([encode(to_data(item)) for item in value]) + "\n]"
-    return encode(to_data(value))
+    return encode(to_data(value, kind))
 
 
-def to_text(value: Any, *, whole: bool = True, quoted: bool = False) -> str:
+def to_text(
+    value: Any, kind: Kind[Any] | None = None, *, whole: bool = True, quoted: bool = False
+) -> str:
     """Return a value on one line. Only a string inside something else has quotes."""
     if isinstance(value, str) and not quoted:
         text = value
     else:
-        text = _text(value, None if whole else _SHORT_ITEMS + 1)
+        text = _text(value, kind, None if whole else _SHORT_ITEMS + 1)
     if whole or len(text) <= _SHORT_LENGTH:
         return text
     units = _UNITS.get(type(value))
     return text[: _SHORT_LENGTH - 20] + "..." + (f" ({len(value):,} {units})" if units else "")
 
 
-def _text(value: Any, limit: int | None) -> str:
+def _text(value: Any, kind: Kind[Any] | None, limit: int | None) -> str:
     """Stop each sequence after `limit` items, by when the text is long enough to be cut anyway."""
     match value:
         case None:
             return "-"
-        case Enum():
+        case Enum() | NamedNumber():
             return value.name
         case bool():
             return str(value).lower()
         case int():
             return str(value)
         case float():
-            return str(shortest_float(value))
+            return str(_shortest(value, kind))
         case str():
             return json.dumps(value, ensure_ascii=False)
         case bytes():
             return value[: limit and 2 * limit].hex()
-        case AttrValue():
-            return f"{_text(value.attr_def, limit)} ({value.describe()})"
-        case AttrDef() if not isinstance(decoded := decode(value), AttrValue):
-            return _text(decoded, limit)
-        case Message():
-            return _braces(_fields_of(value), limit)
-        case Mapping():
-            return _braces([(key, value[key]) for key in sorted(value)], limit)
-    return f"[{', '.join([_text(item, limit) for item in value[:limit]])}]"
+        case BaseValue():
+            return f"{_text(value.attr_def, None, limit)} ({value.describe()})"
+        case Message() if held := _held_by(value):
+            return _text(held.value, held.kind, limit)
+        case Message() | Mapping():
+            members = _members(value, kind)[:limit]
+            texts = [f"{each.name}: {_text(each.value, each.kind, limit)}" for each in members]
+            return "{" + ", ".join(texts) + "}"
+    return f"[{', '.join([_text(item, kind, limit) for item in value[:limit]])}]"
 
 
-def _braces(pairs: Sequence[tuple[object, object]], limit: int | None) -> str:
-    return "{" + ", ".join([f"{key}: {_text(item, limit)}" for key, item in pairs[:limit]]) + "}"
+def _shortest(number: float, kind: Kind[Any] | None) -> float:
+    """Return the float of fewest digits that a field of that kind would store as `number`."""
+    if kind is not None:
+        return shortest_float(number) if getattr(kind, "element", kind)._bits == 32 else number  # type: ignore[union-attr]
+    is_float32 = abs(number) < 3.5e38 and _FLOAT32.unpack(_FLOAT32.pack(number))[0] == number
+    return shortest_float(number) if is_float32 else number
+
+
+def _held_by(message: Message) -> _Member | None:
+    """Return what an attribute's message holds, or `None` for an odd one or any other message."""
+    schema = schema_of_value(message.DESCRIPTOR)
+    if schema is None or isinstance(value := schema.decode(message), BaseValue):
+        return None
+    return _Member("value", value, schema.table.kind_of(message))
+
+
+def _members(value: Message | Mapping[Any, object], kind: Kind[Any] | None) -> list[_Member]:
+    if isinstance(value, Message):
+        names = [field.name for field, _ in value.ListFields()]
+        return [_Member(n, read_field(value, n), field_of(value, n).kind) for n in names]
+    keys = value if type(value) is dict else sorted(value)
+    return [_Member(str(key), value[key], kind) for key in keys]

@@ -2,33 +2,72 @@
 
 from __future__ import annotations
 
-from collections import Counter, deque
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Final
 
 from google.protobuf.message import Message
 
-from geattr._errors import AmbiguousNameError, KindError, MissingError, bad_index, missing_key
-from geattr._generated.ge.messages import GraphDef, OpDef, ShapeEnvAttrGroupsDef
-from geattr._holders import AttrHolder
+from geattr._errors import (
+    AmbiguousNameError,
+    GeAttrError,
+    KindError,
+    MissingError,
+    RangeError,
+    bad_index,
+    missing_key,
+    short_repr,
+)
+from geattr._holders import set_attribute
+from geattr._paths.syntax import Step
 from geattr.runtime import (
     ElementKind,
+    Kind,
     ListKind,
     MessageKind,
     NestedListKind,
+    Repeated,
     Schema,
+    check_key,
     copy_message,
-    schema_of_value,
+    elements,
 )
 
-# One C type serves the fields of every message in every pool, and protobuf does not export it.
-MESSAGE_MAP = type(OpDef().attr)
-SCALAR_MAP = type(ShapeEnvAttrGroupsDef().symbol_to_value)
-MESSAGE_LIST = type(GraphDef().op)
-SCALAR_LIST = type(OpDef().input)
+NOWHERE: Final = object()
+"""Where a path that is cut leads. `None` will not do, since it can be a value."""
 
-# Where each name was in the lists searched last. A hint is checked against the list before use.
-_NAME_HINTS: deque[tuple[int, dict[str, int]]] = deque(maxlen=8)
+
+class RepeatedKind(Kind[list[Any]]):
+    """A whole repeated field: one of a message's own, or a row of a list of lists."""
+
+    depth = 1
+
+    def __init__(self, element: ElementKind[Any], items: Repeated) -> None:
+        super().__init__(f"list_{element.suffix}", items.name)
+        self.element, self._items = element, items
+
+    def encode(self, value: object) -> Any:
+        return self.element.encode_all(elements(value, self.label))
+
+    def decode(self, stored: Any) -> list[Any]:
+        return self.element.decode_all(stored)
+
+    def store(self, attr: Message, encoded: Any) -> None:
+        attr.ClearField(self.field)  # This leaves the old elements whole for whoever holds them.
+        self.element.extend(attr, self._items, encoded)
+
+
+class Container:
+    """A map or a list that a path has entered. It lasts for one step, so it cannot go stale."""
+
+    __slots__ = ()
+
+    def find(self, step: Step, missing_ok: bool) -> Any:
+        """Return what a step leads to. With `missing_ok`, a miss may be `NOWHERE`, not an error."""
+        raise NotImplementedError
+
+    def kind_at(self, key: int | str) -> Kind[Any] | None:
+        """Return the kind of what is stored, or would be stored, at a key."""
+        raise NotImplementedError
 
 
 def position(items: Sequence[Any], key: int | str) -> int:
@@ -36,42 +75,47 @@ def position(items: Sequence[Any], key: int | str) -> int:
     if isinstance(key, int):
         if not -len(items) <= key < len(items):
             raise bad_index(key, len(items))
-        return key
-    size = len(items)
-    if size and not isinstance(getattr(items[0], "name", None), str):
+        return key % len(items)
+    if items and not (isinstance(getattr(items[0], "name", None), str)):
         raise KindError("expected an index, since the elements have no names")
-    for hinted_size, hints in tuple(_NAME_HINTS):
-        if hinted_size == size and key in hints and items[hints[key]].name == key:
-            return hints[key]
-    names = [item.name for item in items]
-    counts = Counter(names)
-    if key not in counts:
-        raise MissingError("not found", key, counts)
-    if counts[key] > 1:
-        raise AmbiguousNameError(f"{counts[key]} elements have this name; give an index")
-    if size > 16:
-        _NAME_HINTS.appendleft((size, {n: i for i, n in enumerate(names) if counts[n] == 1}))
+    names = [item.name for item in items[:]]
+    count = names.count(key)
+    if count == 0:
+        raise MissingError("not found", key, names)
+    if count > 1:
+        raise AmbiguousNameError(f"{count} elements have this name; give an index")
     return names.index(key)
 
 
-class Elements:
+class Elements(Container):
     """The elements of a repeated field, reached one at a time, whatever the field's size."""
+
+    __slots__ = ("_items", "_kind", "_on_write")
 
     def __init__(
         self, items: Any, kind: ElementKind[Any], on_write: Callable[[], object] = lambda: None
     ) -> None:
         self._items, self._kind, self._on_write = items, kind, on_write
 
-    def read(self, key: int | str, _key_follows: bool) -> Any:
-        """Return one element, decoded."""
-        return self._kind.decode(self._items[position(self._items, key)])
+    def find(self, step: Step, missing_ok: bool) -> Any:
+        return self._kind.decode(self._items[position(self._items, step.key)])
+
+    def kind_at(self, key: int | str) -> Kind[Any]:
+        return self._kind
 
     def __setitem__(self, key: int | str, value: object) -> None:
-        index, encoded = position(self._items, key), self._kind.encode(value)
+        items = self._items
+        index, encoded = position(items, key), self._kind.encode(value)
         if isinstance(self._kind, MessageKind):
-            copy_message(self._items[index], encoded)
+            # A new message takes the place, so that the old one stays whole for whoever holds it.
+            items.insert(index, type(items[index])())
+            copy_message(items[index], encoded)
+            del items[index + 1]
         else:
-            self._items[index] = encoded
+            try:
+                items[index] = encoded
+            except ValueError:  # Only protobuf knows the range of a list given without its message.
+                raise RangeError(f"{short_repr(value)} does not fit the field") from None
         self._on_write()
 
     def __delitem__(self, key: int | str) -> None:
@@ -79,74 +123,126 @@ class Elements:
         self._on_write()
 
 
-class Rows:
+class Rows(Container):
     """The rows of a list of lists."""
 
-    def __init__(self, kind: NestedListKind[Any], attr: Message) -> None:
-        self._kind = kind
-        self._rows = getattr(getattr(attr, kind.field), kind.rows)
+    __slots__ = ("_row_kind", "_rows")
 
-    def read(self, key: int | str, key_follows: bool) -> Any:
-        """Return one row, decoded, or its elements if the path goes on into it."""
-        items = getattr(self._rows[position(self._rows, key)], self._kind.items.name)
-        element = self._kind.element
-        return Elements(items, element) if key_follows else element.decode_all(items)
+    def __init__(self, kind: NestedListKind[Any], attr: Message) -> None:
+        self._rows = getattr(getattr(attr, kind.field), kind.rows)
+        self._row_kind = RepeatedKind(kind.element, kind.items)
+
+    def find(self, step: Step, missing_ok: bool) -> Any:
+        row, kind = self._rows[position(self._rows, step.key)], self._row_kind
+        if step.key_follows:
+            return Elements(getattr(row, kind.field), kind.element)
+        return kind.read(row)
+
+    def kind_at(self, key: int | str) -> Kind[Any]:
+        return self._row_kind
 
     def __setitem__(self, key: int | str, value: object) -> None:
-        row, encoded = self._rows[position(self._rows, key)], self._kind.encode_row(value)
-        row.ClearField(self._kind.items.name)
-        self._kind.element.extend(row, self._kind.items, encoded)
+        row = self._rows[position(self._rows, key)]
+        self._row_kind.store(row, self._row_kind.encode(value))
 
     def __delitem__(self, key: int | str) -> None:
         del self._rows[position(self._rows, key)]
 
 
-def read_entry(entries: Any, key: int | str, _key_follows: bool = False) -> Any:
-    """Return a map's entry as it is stored."""
-    try:
-        if key in entries:
-            return entries[key]
-    except (TypeError, ValueError, SystemError):
-        pass  # No key of this map has that type or range.
-    raise missing_key(key, map(str, entries))
+class Entries(Container):
+    """The entries of a map whose values are all of one kind."""
+
+    __slots__ = ("_entries", "_key_kind", "_value_kind")
+
+    def __init__(
+        self, entries: Any, key_kind: ElementKind[Any], value_kind: ElementKind[Any]
+    ) -> None:
+        self._entries, self._key_kind, self._value_kind = entries, key_kind, value_kind
+
+    def find(self, step: Step, missing_ok: bool) -> Any:
+        self._require(step.key)
+        return self._value_kind.decode(self._entries[step.key])
+
+    def kind_at(self, key: int | str) -> Kind[Any]:
+        return self._value_kind
+
+    def __setitem__(self, key: int | str, value: object) -> None:
+        self._key_kind.encode(key)
+        encoded = self._value_kind.encode(value)
+        if isinstance(self._value_kind, MessageKind):
+            if key in self._entries:
+                del self._entries[key]  # The old message stays whole for whoever holds it.
+            copy_message(self._entries[key], encoded)
+        else:
+            self._entries[key] = encoded
+
+    def __delitem__(self, key: int | str) -> None:
+        self._require(key)
+        del self._entries[key]
+
+    def _require(self, key: int | str) -> None:
+        try:
+            self._key_kind.encode(key)
+            is_there = key in self._entries
+        except GeAttrError:
+            is_there = False
+        if not is_there:
+            raise missing_key(key, map(str, self._entries))
 
 
-def schema_of_map(container: Any) -> Schema | None:
-    """Return the schema of an attribute map, or `None` for anything else."""
-    if type(container) is not MESSAGE_MAP:
-        return None
-    entry: Any = container.GetEntryClass()
-    return schema_of_value(entry.DESCRIPTOR.fields_by_name["value"].message_type)
+class Attributes(Container):
+    """A message's attributes, each with a kind of its own."""
 
+    __slots__ = ("_attrs", "owner", "schema")
 
-def _read_attribute(attrs: Any, key: int | str, key_follows: bool) -> Any:
-    attr = read_entry(attrs, key)
-    schema = schema_of_value(attr.DESCRIPTOR)
-    if schema is None:
-        return attr
-    if key_follows:
-        kind = schema.table.kind_of(attr)
+    def __init__(self, attrs: Any, schema: Schema, owner: Message | None) -> None:
+        self._attrs, self.schema, self.owner = attrs, schema, owner
+
+    def stored(self, key: int | str) -> Any:
+        """Return an attribute's value message, or `None` if there is no such attribute."""
+        try:
+            return self._attrs[key] if key in self._attrs else None
+        except (TypeError, ValueError, SystemError):  # The key is not a str, or not UTF-8.
+            return None
+
+    def keys(self) -> list[str]:
+        """Return the attributes' names."""
+        return list(self._attrs)
+
+    def find(self, step: Step, missing_ok: bool) -> Any:
+        attr = self.stored(step.key)
+        if attr is None:
+            if missing_ok:
+                return NOWHERE
+            raise missing_key(step.key, self._attrs)
+        return self._enter(attr) if step.key_follows else self.schema.decode(attr)
+
+    def _enter(self, attr: Message) -> Any:
+        table = self.schema.table
+        kind = table.kind_of(attr)
         if isinstance(kind, ListKind):
             items = getattr(getattr(attr, kind.field), kind.items.name)
             return Elements(items, kind.element, lambda: kind.mark(attr))
         if isinstance(kind, NestedListKind):
             return Rows(kind, attr)
-        if not schema.table.is_blank_list(attr):
-            raise KindError(f"expected a list, found {schema.table.describe(attr)}")
-    return schema.decode(attr)
+        if table.is_blank_list(attr):
+            return []
+        raise KindError(f"expected a list, found {table.describe(attr)}")
 
+    def kind_at(self, key: int | str) -> Kind[Any] | None:
+        attr = self.stored(key)
+        return None if attr is None else self.schema.table.kind_of(attr)
 
-def _read_element(items: Any, key: int | str, _key_follows: bool) -> Any:
-    return items[position(items, key)]
+    def __setitem__(self, key: Any, value: object) -> None:
+        set_attribute(self.schema, self._attrs, key, value)
 
+    def replace(self, key: str, value: object, kind: Kind[Any]) -> None:
+        """Store a value of a kind, whatever kind the attribute had."""
+        check_key(key)
+        encoded = kind.encode(value)
+        kind.store(self._attrs[key], encoded)
 
-READERS: dict[type, Callable[[Any, int | str, bool], Any]] = {
-    MESSAGE_MAP: _read_attribute,
-    SCALAR_MAP: read_entry,
-    MESSAGE_LIST: _read_element,
-    SCALAR_LIST: _read_element,
-    AttrHolder: lambda holder, *step: _read_attribute(holder.message.attr, *step),
-    Elements: Elements.read,
-    Rows: Rows.read,
-}
-"""How to take a step into each container that plain subscripting would get wrong."""
+    def __delitem__(self, key: int | str) -> None:
+        if self.stored(key) is None:
+            raise missing_key(key, self._attrs)
+        del self._attrs[key]

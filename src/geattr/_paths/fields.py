@@ -1,125 +1,211 @@
-"""Writing a message's own fields, with the checks that attributes get."""
+"""A message's own fields, read as GE reads them and written with the checks that attributes get."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from geattr._data_type import DataType
-from geattr._errors import KindError, MissingFieldError, RangeError, suggestion
+from geattr._errors import KindError, MissingFieldError
+from geattr._generated.ge.kinds import DATA_TYPE, KINDS
 from geattr._generated.ge.messages import TensorDescriptor
-from geattr._paths.containers import MESSAGE_LIST, MESSAGE_MAP, SCALAR_LIST, SCALAR_MAP
-from geattr._tensors import descriptors
+from geattr._paths.containers import Attributes, Container, Elements, Entries, RepeatedKind
+from geattr._paths.enums import EnumFieldKind, parse_member
+from geattr._tensors import data_type_of, format_of, recorded, set_data_type, set_format
+from geattr._tensors.descriptors import OVERRIDES
+from geattr._wire import is_repeated
 from geattr.runtime import (
     BoolKind,
     BytesKind,
     ElementKind,
     FloatKind,
     IntKind,
+    Kind,
     MessageKind,
     Repeated,
     StrKind,
-    elements,
+    schema_of_value,
 )
 
-_INT32 = IntKind("int", "", low=-(2**31), high=2**31 - 1)
-_SCALAR_KINDS: dict[int, ElementKind[Any]] = {
-    FieldDescriptor.CPPTYPE_INT32: _INT32,
-    FieldDescriptor.CPPTYPE_ENUM: _INT32,
-    FieldDescriptor.CPPTYPE_INT64: IntKind("int", "", low=-(2**63), high=2**63 - 1),
-    FieldDescriptor.CPPTYPE_UINT32: IntKind("int", "", low=0, high=2**32 - 1),
-    FieldDescriptor.CPPTYPE_UINT64: IntKind("int", "", low=0, high=2**64 - 1),
-    FieldDescriptor.CPPTYPE_FLOAT: FloatKind("float", "", bits=32),
-    FieldDescriptor.CPPTYPE_DOUBLE: FloatKind("float", "", bits=64),
-    FieldDescriptor.CPPTYPE_BOOL: BoolKind("bool", ""),
-    FieldDescriptor.CPPTYPE_STRING: StrKind("str", "", in_bytes=False),
+_INT_BOUNDS = {
+    FieldDescriptor.CPPTYPE_INT32: (-(2**31), 2**31 - 1),
+    FieldDescriptor.CPPTYPE_INT64: (-(2**63), 2**63 - 1),
+    FieldDescriptor.CPPTYPE_UINT32: (0, 2**32 - 1),
+    FieldDescriptor.CPPTYPE_UINT64: (0, 2**64 - 1),
 }
+_FLOAT_BITS = {FieldDescriptor.CPPTYPE_FLOAT: 32, FieldDescriptor.CPPTYPE_DOUBLE: 64}
 
 
-def field_of(message: Message, name: str) -> Any:
-    """Return a field's descriptor."""
-    fields = message.DESCRIPTOR.fields_by_name
+class Field:
+    """A field that holds one value."""
+
+    def __init__(self, name: str, kind: Kind[Any]) -> None:
+        self.name, self.kind = name, kind
+
+    def read(self, message: Any) -> Any:
+        """Return the field's value."""
+        return self.kind.decode(getattr(message, self.name))
+
+    def enter(self, message: Any) -> Any:
+        """Return what a step in brackets is taken into."""
+        return self.read(message)
+
+    def write(self, message: Any, value: Any) -> None:
+        """Replace the field's value."""
+        self.kind.store(message, self.kind.encode(value))
+
+    def reset(self, message: Any) -> None:
+        """Give the field its default."""
+        message.ClearField(self.name)
+
+
+class _RepeatedField(Field):
+    kind: RepeatedKind
+
+    def read(self, message: Any) -> Any:
+        items = getattr(message, self.name)
+        return self.kind.decode(items) if isinstance(self.kind.element, EnumFieldKind) else items
+
+    def enter(self, message: Any) -> Container:
+        return Elements(getattr(message, self.name), self.kind.element)
+
+
+class MapField(Field):
+    """A map. Its kind is that of its values."""
+
+    kind: ElementKind[Any]
+
+    def __init__(self, name: str, entry_class: type[Message]) -> None:
+        key, value = entry_class.DESCRIPTOR.fields
+        super().__init__(name, _element_kind(entry_class, value))
+        self._key_kind = _element_kind(entry_class, key)
+        self._value_type = value.message_type
+
+    def read(self, message: Any) -> Any:
+        return getattr(message, self.name)
+
+    def enter(self, message: Any) -> Container:
+        return self.container_of(getattr(message, self.name), message)
+
+    def container_of(self, entries: Any, owner: Message | None = None) -> Container:
+        """Return this field's content as a path sees it."""
+        if self._value_type is not None and (schema := schema_of_value(self._value_type)):
+            return Attributes(entries, schema, owner)
+        return Entries(entries, self._key_kind, self.kind)
+
+    def write(self, message: Any, value: Any) -> None:
+        raise KindError(f'a map is set one key at a time, as in {self.name}["key"]')
+
+
+class _OverriddenField(Field):
+    """A tensor descriptor's field, in whose place GE reads an attribute if there is one."""
+
+    kind: ElementKind[Any]
+
+    def read(self, message: Any) -> Any:
+        kind = KINDS.by_python_type[self.kind.python_type]
+        overriding = recorded(message, OVERRIDES[self.name], kind)
+        return super().read(message) if overriding is None else overriding
+
+    def write(self, message: Any, value: Any) -> None:
+        super().write(message, value)
+        self._drop_override(message)
+
+    def reset(self, message: Any) -> None:
+        super().reset(message)
+        self._drop_override(message)
+
+    def _drop_override(self, message: Any) -> None:
+        if OVERRIDES[self.name] in message.attr:
+            del message.attr[OVERRIDES[self.name]]
+
+
+class _DataTypeField(_OverriddenField):
+    def __init__(self, name: str, as_stored: Kind[Any]) -> None:
+        super().__init__(name, DATA_TYPE)
+        self._as_stored = _OverriddenField(name, as_stored)
+
+    def read(self, message: Any) -> DataType:
+        return data_type_of(message)
+
+    def write(self, message: Any, value: Any) -> None:
+        if isinstance(value, str):
+            value = parse_member(value, DataType)
+        if isinstance(value, DataType):
+            set_data_type(message, value)
+        else:
+            self._as_stored.write(message, value)
+
+
+class _FormatField(_OverriddenField):
+    def read(self, message: Any) -> str:
+        return format_of(message)
+
+    def write(self, message: Any, value: Any) -> None:
+        set_format(message, value)
+
+
+def _fields(cls: Any) -> Mapping[str, Field]:
+    return {descriptor.name: _field(cls, descriptor) for descriptor in cls.DESCRIPTOR.fields}
+
+
+fields_of: Callable[[type], Mapping[str, Field]] = lru_cache(maxsize=1024)(_fields)
+"""Return the fields of a message class, by name."""
+
+
+def field_of(message: Message, name: str) -> Field:
+    """Return one field of a message."""
+    fields = fields_of(type(message))
     if name not in fields:
-        raise MissingFieldError(f"{message.DESCRIPTOR.name} has no such field", name, fields)
+        raise no_such_field(message, name)
     return fields[name]
 
 
+def no_such_field(obj: object, name: str) -> MissingFieldError:
+    """Return the error for a name that is no field of `obj`, which need not be a message."""
+    known = fields_of(type(obj)) if isinstance(obj, Message) else ()
+    return MissingFieldError(f"{type(obj).__name__} has no such field", name, known)
+
+
 def read_field(message: Message, name: str) -> Any:
-    """Return a field's value, with a repeated one as a list, and an enum by its name."""
-    field, value = field_of(message, name), getattr(message, name)
-    if type(value) in (MESSAGE_LIST, SCALAR_LIST):
-        return value[:]
-    if field.enum_type and value in field.enum_type.values_by_number:
-        return field.enum_type.values_by_number[value].name
-    return value
-
-
-def kind_of_field(message: Message, name: str) -> ElementKind[Any]:
-    """Return the kind of a field, or of its elements."""
+    """Return a field's value as a path reads it, but with a repeated field as a new list."""
     field = field_of(message, name)
-    if field.message_type:
-        cls = type(getattr(type(message)(), name))
-        if cls is MESSAGE_LIST:
-            cls = type(getattr(type(message)(), name).add())
-        return MessageKind(field.message_type.name, name, message=cls)
-    if field.type == field.TYPE_BYTES:
+    return field.kind.read(message) if isinstance(field, _RepeatedField) else field.read(message)
+
+
+def _field(cls: Any, descriptor: Any) -> Field:
+    name = descriptor.name
+    if descriptor.message_type and descriptor.message_type.GetOptions().map_entry:
+        return MapField(name, getattr(cls(), name).GetEntryClass())
+    kind = _element_kind(cls, descriptor)
+    if is_repeated(descriptor):
+        return _RepeatedField(name, RepeatedKind(kind, Repeated(name, descriptor.number)))
+    if cls.DESCRIPTOR.full_name == TensorDescriptor.DESCRIPTOR.full_name and name in OVERRIDES:
+        special = {"dtype": _DataTypeField, "layout": _FormatField}
+        return special.get(name, _OverriddenField)(name, kind)
+    return Field(name, kind)
+
+
+def _element_kind(cls: Any, descriptor: Any) -> ElementKind[Any]:
+    """Return the kind of a field, or of its elements."""
+    name, cpp_type = descriptor.name, descriptor.cpp_type
+    if descriptor.message_type:
+        content = getattr(cls(), name)
+        sample = content.add() if is_repeated(descriptor) else content
+        return MessageKind(descriptor.message_type.name, name, message=type(sample))
+    if descriptor.enum_type:
+        return EnumFieldKind(descriptor)
+    if cpp_type in _INT_BOUNDS:
+        low, high = _INT_BOUNDS[cpp_type]
+        return IntKind("int", name, low=low, high=high)
+    if cpp_type in _FLOAT_BITS:
+        return FloatKind("float", name, bits=_FLOAT_BITS[cpp_type])
+    if descriptor.type == FieldDescriptor.TYPE_STRING:
+        return StrKind("str", name, in_bytes=False)
+    if descriptor.type == FieldDescriptor.TYPE_BYTES:
         return BytesKind("bytes", name)
-    return _SCALAR_KINDS[field.cpp_type]
-
-
-def set_field(message: Any, name: str, value: Any) -> None:
-    """Replace a field's value, and see that no attribute overrides it."""
-    field, current = field_of(message, name), getattr(message, name)
-    if type(current) in (MESSAGE_MAP, SCALAR_MAP):
-        raise KindError('a map is set one key at a time, as in attr["key"]')
-    kind = kind_of_field(message, name)
-    if field.enum_type and isinstance(value, str):
-        value = _enum_number(field.enum_type, value)
-
-    if type(current) in (MESSAGE_LIST, SCALAR_LIST):
-        encoded = kind.encode_all(elements(value, f"list of {kind.label}"))
-        message.ClearField(name)
-        kind.extend(message, Repeated(name, field.number), encoded)
-    elif isinstance(kind, MessageKind):
-        kind.store(message, kind.encode(value))
-    elif _is_descriptor(message) and name == "dtype":
-        _set_dtype(message, value)
-    elif _is_descriptor(message) and name == "layout":
-        descriptors.set_format(message, value)
-    else:
-        setattr(message, name, kind.encode(value))
-        _drop_override(message, name)
-
-
-def clear_field(message: Message, name: str) -> None:
-    """Reset a field to its default."""
-    message.ClearField(field_of(message, name).name)
-    _drop_override(message, name)
-
-
-def _is_descriptor(message: Message) -> bool:
-    return message.DESCRIPTOR.full_name == TensorDescriptor.DESCRIPTOR.full_name
-
-
-def _drop_override(message: Any, name: str) -> None:
-    key = descriptors.OVERRIDES.get(name)
-    if _is_descriptor(message) and key and key in message.attr:
-        del message.attr[key]
-
-
-def _set_dtype(desc: Any, value: object) -> None:
-    if isinstance(value, DataType):
-        descriptors.set_data_type(desc, value)
-    else:
-        desc.dtype = _INT32.encode(value)
-        _drop_override(desc, "dtype")
-
-
-def _enum_number(enum: Any, name: str) -> int:
-    if name not in enum.values_by_name:
-        near = suggestion(name, list(enum.values_by_name))
-        raise RangeError(f"{enum.name} has no value {name!r}{near}")
-    number: int = enum.values_by_name[name].number
-    return number
+    return BoolKind("bool", name)

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from geattr._errors import PathSyntaxError, short_repr, wrong_type
 
 MAX_PATH_LENGTH = 10_000
-
-Step = tuple[int, bool, Any, bool]
-"""The step's end in the path, whether it is a name, its name or key, and whether a key follows."""
 
 _STEP = re.compile(
     r"""
@@ -23,6 +20,19 @@ _STEP = re.compile(
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|.)", re.DOTALL)
 _ESCAPES = {"\\": "\\", '"': '"', "'": "'", "n": "\n", "r": "\r", "t": "\t"}
 _NEEDS_ESCAPE = re.compile(r'["\\\x00-\x1f\x7f-\x9f]')
+
+
+class Step(NamedTuple):
+    """One step of a path."""
+
+    text: str
+    """The step as it was written, without the dot before it."""
+    is_name: bool
+    """Whether it is a `.name`, and not an `[index]` or a `["key"]`."""
+    key: Any
+    """The name or key as a `str`, or the index as an `int`."""
+    key_follows: bool
+    """Whether the next step is in brackets. A long list is then entered, and not copied whole."""
 
 
 @lru_cache(maxsize=4096)
@@ -44,7 +54,7 @@ def parse(path: str) -> tuple[Step, ...]:
         name, index, quoted = step.groups()
         key = name or (int(index) if index else _unquote(quoted, path))
         position = step.end()
-        steps.append((position, bool(name), key, path.startswith("[", position)))
+        steps.append(Step(name or step[0], bool(name), key, path.startswith("[", position)))
     return tuple(steps)
 
 

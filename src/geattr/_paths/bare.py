@@ -1,0 +1,60 @@
+"""Entering a map or a list that a path did not reach through its message, as in `op.attr`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from geattr._generated.ge.messages import GraphDef, OpDef, ShapeEnvAttrGroupsDef
+from geattr._holders import AttrHolder
+from geattr._paths.containers import Container, Elements
+from geattr._paths.fields import MapField, field_of
+from geattr.runtime import (
+    BoolKind,
+    BytesKind,
+    ElementKind,
+    FloatKind,
+    IntKind,
+    MessageKind,
+    StrKind,
+)
+
+# A repeated field does not say its type, so an element does. Protobuf checks the exact range.
+_SCALAR_KINDS: dict[type, ElementKind[Any]] = {
+    bool: BoolKind("bool", ""),
+    bytes: BytesKind("bytes", ""),
+    float: FloatKind("float", "", bits=32),
+    int: IntKind("int", "", low=-(2**63), high=2**64 - 1),
+    str: StrKind("str", "", in_bytes=False),
+}
+
+
+@lru_cache(maxsize=256)
+def _map_field(entry_class: Any) -> MapField:
+    return MapField("", entry_class)
+
+
+def _enter_map(entries: Any) -> Container:
+    return _map_field(entries.GetEntryClass()).container_of(entries)
+
+
+def _enter_list(items: Any) -> Container:
+    cls = type(items[0]) if items else int
+    return Elements(items, _SCALAR_KINDS.get(cls) or MessageKind(cls.__name__, "", message=cls))
+
+
+def _enter_holder(holder: AttrHolder) -> Container:
+    container: Container = field_of(holder.message, "attr").enter(holder.message)
+    return container
+
+
+# One class serves the fields of every message in every pool, and protobuf does not export it.
+ENTRANCES: dict[type, Callable[[Any], Container]] = {
+    type(OpDef().attr): _enter_map,
+    type(ShapeEnvAttrGroupsDef().symbol_to_value): _enter_map,
+    type(GraphDef().op): _enter_list,
+    type(OpDef().input): _enter_list,
+    AttrHolder: _enter_holder,
+}
+"""How to enter each class that plain subscripting would get wrong."""

@@ -1,0 +1,48 @@
+"""Paths that keep to a message's data, as a path from the command line must."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from google.protobuf.message import Message
+
+from geattr._errors import KindError, MissingError
+from geattr._paths.containers import Container
+from geattr._paths.evaluator import follow, remove
+from geattr._paths.fields import field_of
+from geattr._paths.syntax import Step, parse
+from geattr.runtime import Kind
+
+
+def value_at(root: Message, path: str) -> Any:
+    """Like `getattr_`, but a name must be a message's field."""
+    return _follow(root, path, parse(path))
+
+
+def parent_at(root: Message, path: str) -> Any:
+    """Return the message or container in which a path's last step is taken."""
+    return _follow(root, path, parse(path)[:-1])
+
+
+def delete_at(root: Message, path: str) -> None:
+    """Like `delattr_`, but a name must be a message's field."""
+    value_at(root, path)
+    remove(root, path)
+
+
+def kind_at(root: Message, path: str) -> Kind[Any] | None:
+    """Return the kind of the value at a path, or `None` if it is of no one known kind."""
+    parent, step = parent_at(root, path), parse(path)[-1]
+    if isinstance(parent, Container):
+        return parent.kind_at(step.key)
+    _follow(parent, path, [step])
+    return field_of(parent, step.key).kind if isinstance(parent, Message) else None
+
+
+def _follow(root: Message, path: str, steps: Sequence[Step]) -> Any:
+    try:
+        return follow(root, path, steps, fields_only=True)
+    except KindError as error:
+        # A step into something that is no list leads to no value, as a missing key does.
+        raise MissingError(error.problem).at(error.place) from None
