@@ -621,6 +621,9 @@ PATTERN: Final[Key[str]] = Key("_pattern", ValueType.STRING, "OpDef")
 PIPELINE_PARTITIONED: Final[Key[bool]] = Key("_pipeline_partitioned", ValueType.BOOL, "GraphDef")
 """`_pipeline_partitioned`, which GE calls `ATTR_NAME_PIPELINE_PARTITIONED`."""
 
+PLACEMENT: Final[Key[int]] = Key("placement", ValueType.INT, "TensorDescriptor")
+"""`placement`."""
+
 PLD_FRONT_NODE_ENGINE_NAME: Final[Key[str]] = Key(
     "pld_front_node_engine_name", ValueType.STRING, "OpDef"
 )
@@ -1028,6 +1031,7 @@ __all__ = [
     "PARENT_NODE_INDEX",
     "PATTERN",
     "PIPELINE_PARTITIONED",
+    "PLACEMENT",
     "PLD_FRONT_NODE_ENGINE_NAME",
     "PROCESS_NODE_ENGINE_ID",
     "QUANTIZE_ALGO",

@@ -8,6 +8,7 @@ from geattr._prototypes.lookup import (
     meant_data_type,
     prototype_of,
     prototypes_in,
+    view_class,
 )
 
 __all__ = [
@@ -18,4 +19,5 @@ __all__ = [
     "meant_data_type",
     "prototype_of",
     "prototypes_in",
+    "view_class",
 ]

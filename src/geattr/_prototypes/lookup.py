@@ -1,4 +1,4 @@
-"""Look-ups by op type and key. None of them makes a view class.
+"""Look-ups by op type and key. Only `view_class` makes a class.
 
 `ops` is a package from `geattr generate --ops`. Its op types come before those of `geattr.ops`.
 """
@@ -17,7 +17,7 @@ from geattr._errors import KindError, missing_key
 from geattr._generated import keys
 from geattr._generated.ge import OpDef, ValueType
 from geattr.runtime import place_of, schema_of
-from geattr.runtime.ops import Attribute, Key, Prototype, Prototypes
+from geattr.runtime.ops import Attribute, Key, OpView, Prototype, Prototypes, is_op
 
 
 def prototypes_in(ops: ModuleType) -> Prototypes:
@@ -30,15 +30,21 @@ def prototypes_in(ops: ModuleType) -> Prototypes:
 
 
 @cache
-def _our_prototypes() -> Prototypes:
+def _our_ops() -> ModuleType:
     # An import statement would make a type checker read 1,827 classes for every user's program.
-    return prototypes_in(import_module("geattr._generated.ops"))
+    return import_module("geattr._generated.ops")
+
+
+def view_class(op_type: str) -> type[OpView]:
+    """Return a class of `geattr.ops`."""
+    found: type[OpView] = getattr(_our_ops(), op_type)
+    return found
 
 
 def prototype_of(op_type: str, ops: ModuleType | None = None) -> Prototype | None:
     """Return what an op type declares, or `None` if the type is unknown."""
     theirs = None if ops is None else prototypes_in(ops).get(op_type)
-    return theirs or _our_prototypes().get(op_type)
+    return theirs or prototypes_in(_our_ops()).get(op_type)
 
 
 def declared_attribute(op_type: str, key: str, ops: ModuleType | None = None) -> Attribute | None:
@@ -56,9 +62,7 @@ def known_key(holder: Message, key: str) -> Key[Any] | None:
 
 def known_value_type(holder: Message, key: str, ops: ModuleType | None = None) -> ValueType | None:
     """Return the kind that an op's prototype gives a key, or else that of the well-known key."""
-    declared = None
-    if holder.DESCRIPTOR.full_name == OpDef.DESCRIPTOR.full_name:
-        declared = declared_attribute(holder.type, key, ops)  # type: ignore[attr-defined]
+    declared = declared_attribute(holder.type, key, ops) if is_op(holder) else None
     source = declared or known_key(holder, key)
     return source.value_type if source else None
 

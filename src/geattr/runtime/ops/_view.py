@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard, TypeVar
+
+from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, MissingError, suggestion, wrong_type
 from geattr._generated import ge
 from geattr._generated.ge import OpDef
 from geattr.runtime import ListKind, place_of
 from geattr.runtime.ops._lost import why_no_default
+from geattr.runtime.ops._output import Output, named_output_number, output_number
 from geattr.runtime.ops._prototype import Attribute, Prototype, as_data_types
 
 if TYPE_CHECKING:
@@ -55,13 +58,22 @@ class OpView:
     @classmethod
     def of(cls: type[_ViewT], op: OpDef) -> _ViewT:
         """Return a live view of an op. Raise `KindError` if it is of another type."""
-        if type(op) is not OpDef and not _is_op_of_another_pool(op):
+        if not is_op(op):
             raise wrong_type("an OpDef", op)
         if op.type != cls.prototype.type:
             raise _another_type(cls.prototype.type, op)
         view = cls.__new__(cls)
         view.op = op
         return view
+
+    def output(self, port: str | int, /) -> Output:
+        """Return one of the op's outputs, by its port's name or by its number."""
+        try:
+            if isinstance(port, str):
+                return Output(self.op, named_output_number(self.op, self.prototype, port))
+            return Output(self.op, output_number(self.op, port))
+        except GeAttrError as error:
+            raise error.at(place_of(self.op)) from None
 
     @classmethod
     def _bad_arguments(cls, values: Mapping[str, object]) -> KindError:
@@ -76,15 +88,20 @@ class OpView:
         return f"<{type(self).__name__} {self.op.name!r}>"
 
 
-def python_name(name: str) -> str:
-    """Return a name, with an underscore added if it is a keyword, such as `from`."""
-    return f"{name}_" if keyword.iskeyword(name) else name
+# A stub's class refers to its attributes' types as `_attr.Int`, and its constructor takes `self`.
+_TAKEN = {*vars(OpView), *OpView.__annotations__, "_attr", "self"}
+
+
+def is_op(value: object) -> TypeGuard[OpDef]:
+    """Return whether a value is GE's `OpDef`, from any descriptor pool."""
+    return type(value) is OpDef or (
+        isinstance(value, Message) and value.DESCRIPTOR.full_name == OpDef.DESCRIPTOR.full_name
+    )
 
 
 def property_name(key: str) -> str:
     """Return the name of a view's property for an attribute: `from_` for `from`, `op_` for `op`."""
-    taken = key in vars(OpView) or key in OpView.__annotations__
-    return f"{key}_" if taken else python_name(key)
+    return f"{key}_" if keyword.iskeyword(key) or key in _TAKEN else key
 
 
 def view_namespace(prototype: Prototype) -> dict[str, object]:
@@ -160,11 +177,6 @@ def _default(view: OpView, attribute: Attribute) -> object:
 
 def _as_lists(value: object) -> object:
     return list(map(_as_lists, value)) if isinstance(value, tuple) else value
-
-
-def _is_op_of_another_pool(op: object) -> bool:
-    descriptor = getattr(type(op), "DESCRIPTOR", None)
-    return getattr(descriptor, "full_name", None) == OpDef.DESCRIPTOR.full_name
 
 
 def _another_type(expected: str, op: OpDef) -> KindError:
