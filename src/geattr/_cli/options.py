@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import sys
+from importlib import import_module
+from pathlib import Path
+from types import ModuleType
 
 import click
 
-from geattr._cli.screen import progress
-from geattr._files import load
-
-if TYPE_CHECKING:
-    from geattr._files import ModelFile
+from geattr._cli.screen import printable, progress
+from geattr._files import ModelFile, load
 
 NO, BAD = 1, 2
 """The exit statuses: for a difference, a fault or no such value, and for a bad file or call."""
@@ -22,6 +22,26 @@ full = click.option("--full", is_flag=True, help="Do not shorten long values.")
 def text(argument: str) -> str:
     """Return a name or value as typed. In an ASCII locale, UTF-8 arrives as escaped bytes."""
     return argument.encode("utf-8", "surrogateescape").decode("utf-8", "surrogateescape")
+
+
+def _ops_package(name: str) -> ModuleType:
+    from geattr._prototypes import prototypes_in
+
+    sys.path.append(str(Path.cwd()))  # An installed script does not look here by itself.
+    try:
+        prototypes_in(package := import_module(name))
+    except (ImportError, TypeError, ValueError) as error:
+        raise click.BadParameter(f"{error}.") from None
+    return package
+
+
+ops_package = click.option(
+    "--ops",
+    "package",
+    metavar="PACKAGE",
+    type=_ops_package,
+    help="Also know the op types of this package, from geattr generate --ops.",
+)
 
 
 def open_file(path: str) -> ModelFile:
@@ -37,3 +57,8 @@ def print_json(value: object) -> None:
     with progress("Writing JSON"):
         document = to_json(value)
     print(document)
+
+
+def remark(message: str) -> None:
+    """Tell the user something that is no part of the result."""
+    print(printable(message), file=sys.stderr)

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, MutableSequence
 
+from geattr._generated import keys
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef
 from geattr._graph.edges import CONTROL, Port, data_inputs, links_of, parse_port
 from geattr._graph.names import names_in
 
 # Before CANN 7, the keys of these attributes started with their op's name.
-_KEYS_AFTER_THE_NAME = ("_kernelname", "_atomic_kernelname", "_pattern")
+_KEYS_AFTER_THE_NAME = (keys.KERNELNAME, keys.ATOMIC_KERNELNAME, keys.PATTERN)
 
 # Attributes that point at an op of the same graph. Those that record where an op came from, such
 # as _datadump_original_op_names, speak of an earlier graph and stay as they are.
-_POINTING_KEYS = ("aipp_input_name", "ref_var_src_var_name", "ref_var_pre_peer_out_name")
-_OUTPUT_NAMES, _TASK_NAMES = "attr_model_out_nodes_name", "task_index_op_name"
+_POINTING_KEYS = ("aipp_input_name", keys.REF_VAR_SRC_VAR_NAME, "ref_var_pre_peer_out_name")
 
 
 def rename(graph: GraphDef, model: ModelDef | None, op: OpDef, new: str) -> None:
@@ -62,13 +62,15 @@ def remove(graph: GraphDef, model: ModelDef | None, op: OpDef) -> None:
                     other.input[link.position] = str(bypass.get(link.source, ""))
             # What had to run before the op still runs before those that came after it.
             _run_after(other, before if any(link.is_control for link in own) else ordered_before)
-            _forget(other, "input_name", "src_name", "src_index")
+            forget_producers(other)
         if other.name in before:
-            _forget(other, "dst_name", "dst_index")
+            forget_consumers(other)
+        forget_edge_order(other)
     _rewrite_ports(graph.output, lambda port: bypass.get(port, port))
     for ports in (graph.input, graph.output):
         ports[:] = [text for text in ports if (parse_port(text) or Port("", 0)).op != name]
     if model is not None:
+        _redirect_output_names(model, graph, bypass)
         for position in reversed(subgraph_positions(model, [op])):
             del model.graph[position]
     del graph.op[names_in(graph).index(name)]
@@ -111,17 +113,25 @@ def _pointing_attributes(op: OpDef) -> Iterator[AttrDef]:
 
 def _rename_in_model(model: ModelDef, graph: GraphDef, old: str, new: str) -> None:
     old_bytes, new_bytes = old.encode(), new.encode()
-    if _OUTPUT_NAMES in model.attr and model.graph[0] is graph:
-        # Each is a name, `name:index`, or `name:index:the framework's name`.
-        outputs = model.attr[_OUTPUT_NAMES].list.s
-        for position, text in enumerate(outputs[:]):
-            if text == old_bytes or text.startswith(old_bytes + b":"):
-                outputs[position] = new_bytes + text.removeprefix(old_bytes)
-    if _TASK_NAMES in model.attr and sum(old in names_in(each) for each in model.graph) == 1:
-        tasks = model.attr[_TASK_NAMES].list.s
+    outputs = _output_names(model, graph)
+    for position, text in enumerate(outputs[:]):
+        if (text + b":").startswith(old_bytes + b":"):
+            outputs[position] = new_bytes + text.removeprefix(old_bytes)
+    if (
+        keys.TASK_INDEX_OP_NAME in model.attr
+        and sum(old in names_in(each) for each in model.graph) == 1
+    ):
+        tasks = model.attr[keys.TASK_INDEX_OP_NAME].list.s
         for position, text in enumerate(tasks[:]):
             if text == old_bytes:
                 tasks[position] = new_bytes
+
+
+def _output_names(model: ModelDef, graph: GraphDef) -> MutableSequence[bytes]:
+    """Each is `op`, `op:index` or `op:index:the framework's name`, and the op is the root's."""
+    if keys.ATTR_MODEL_OUT_NODES_NAME in model.attr and model.graph[0] is graph:
+        return model.attr[keys.ATTR_MODEL_OUT_NODES_NAME].list.s
+    return []
 
 
 def _run_after(op: OpDef, names: Iterable[str]) -> None:
@@ -131,7 +141,25 @@ def _run_after(op: OpDef, names: Iterable[str]) -> None:
     )
 
 
-def _forget(op: OpDef, *fields: str) -> None:
-    """Clear the compiler's copies of an op's edges, which it makes anew from `input`."""
-    for field in fields:
-        del getattr(op, field)[:]
+def _redirect_output_names(model: ModelDef, graph: GraphDef, bypass: dict[Port, Port]) -> None:
+    outputs = _output_names(model, graph)
+    for old, new in bypass.items():
+        for position, text in enumerate(outputs[:]):
+            if text == old.op.encode() or (text + b":").startswith(f"{old}:".encode()):
+                outputs[position] = str(new).encode()
+
+
+def forget_producers(op: OpDef) -> None:
+    """Clear the compiler's record of an op's producers, which it makes anew from the edges."""
+    del op.input_name[:], op.src_name[:], op.src_index[:]
+
+
+def forget_consumers(op: OpDef) -> None:
+    """Clear the same record of its consumers."""
+    del op.dst_name[:], op.dst_index[:]
+
+
+def forget_edge_order(op: OpDef) -> None:
+    """Drop a dump's numbering of edges. GE loses one of two that come to share a number."""
+    if keys.SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD in op.attr:
+        del op.attr[keys.SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD]
