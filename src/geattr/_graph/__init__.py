@@ -1,5 +1,6 @@
 """Graphs: walking them, their edges, and their ops' names. Nothing here touches a file."""
 
+from geattr._graph.building import Source
 from geattr._graph.edges import (
     CONTROL,
     Edge,
@@ -12,6 +13,7 @@ from geattr._graph.edges import (
 )
 from geattr._graph.graph import Graph
 from geattr._graph.names import OpFinder, names_in
+from geattr._graph.renaming import rename_in
 from geattr._graph.walk import PlacedGraph, SelectedOp, attributes_in, graphs_in, listed_graphs
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "PlacedGraph",
     "Port",
     "SelectedOp",
+    "Source",
     "attributes_in",
     "control_inputs",
     "data_inputs",
@@ -31,4 +34,5 @@ __all__ = [
     "listed_graphs",
     "names_in",
     "parse_port",
+    "rename_in",
 ]

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, TypeVar
 
-from google.protobuf.message import Message
-
+from geattr._data_type import DataType
 from geattr._errors import AmbiguousNameError, GeAttrError, MissingError, RangeError, wrong_type
-from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
-from geattr._graph import references
+from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDef
+from geattr._graph import building, references
+from geattr._graph.building import Source
 from geattr._graph.edges import Edge, Link, links_of
 from geattr._graph.names import OpIndex, names_in, scan
+from geattr._graph.walk import is_a
+from geattr.runtime import Values
+from geattr.runtime.ops import OpView
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+_ViewT = TypeVar("_ViewT", bound=OpView)
 
 
 class Graph:
@@ -20,7 +29,7 @@ class Graph:
     def __init__(self, graph_def: GraphDef | None = None, model: ModelDef | None = None) -> None:
         """View a graph, or start an empty one. With its `model`, edits reach that model too."""
         graph_def = GraphDef() if graph_def is None else graph_def
-        if not _is_a(graph_def, GraphDef):
+        if not is_a(graph_def, GraphDef):
             raise wrong_type("a GraphDef", graph_def)
         self.graph_def = graph_def
         """The message, which is the only store."""
@@ -80,11 +89,54 @@ class Graph:
 
         return [self._edge(find, target, link) for target in ops for link in links_of(target)]
 
+    def input(
+        self, name: str, data_type: DataType, shape: Values[int], layout: str = "ND"
+    ) -> OpView:
+        """Add a Data op as the graph's next input. A size of -1 is unknown."""
+        self._check_free(name)
+        return building.add_input(self, name, data_type, shape, layout)
+
+    def constant(
+        self, name: str, value: TensorDef | ArrayLike, layout: str | None = None
+    ) -> OpView:
+        """Add a Const op that holds a copy of an array or of a `TensorDef`."""
+        self._check_free(name)
+        return building.add_constant(self, name, value, layout)
+
+    def add(
+        self,
+        name: str,
+        op: _ViewT,
+        /,
+        *,
+        output_counts: Mapping[str, int] | None = None,
+        subgraphs: Mapping[str, str | Sequence[str]] | None = None,
+        **inputs: Source | Sequence[Source] | None,
+    ) -> _ViewT:
+        """Add a copy of a typed op, with its inputs by port name, and return a view of the copy.
+
+        `output_counts` gives the size of each dynamic output, and `subgraphs` names its graphs.
+        """
+        self._check_free(name)
+        return building.add_op(self, name, op, inputs, output_counts, subgraphs)
+
+    def output(self, *sources: Source) -> OpDef:
+        """Make these the graph's next outputs, and return its NetOutput op."""
+        return building.add_outputs(self, sources)
+
     def rename(self, op: OpDef | str, name: str) -> None:
-        """Rename an op. Its edges, and every field that names it, follow."""
-        renamed = self._own(op, self._scan)
-        if name != renamed.name:
-            self._check_new_name(name, name in self)
+        """Rename an op. Its edges, and every field that names it, follow.
+
+        To part two ops of one name, give one as an `OpDef`. The edges stay with the other.
+        """
+        names = names_in(self.graph_def)
+        renamed = op if not isinstance(op, str) and op in self else self._own(op, self._scan)
+        if name == renamed.name:
+            return
+        self._check_new_name(name, is_taken=name in names)
+        if names.count(renamed.name) > 1:
+            renamed.name = name
+        else:
             references.rename(self.graph_def, self._model, renamed, name)
 
     def remove(self, op: OpDef | str) -> None:
@@ -103,14 +155,18 @@ class Graph:
         find = find or self.op
         if isinstance(op, str):
             return find(op)
-        if not _is_a(op, OpDef):
+        if not is_a(op, OpDef):
             raise wrong_type("an op's name or an OpDef", op)
         if find(op.name) is not op:
             problem = "this OpDef is a copy, or is of another graph; give its name instead"
             raise MissingError(problem).at(self._place(op.name))
         return op
 
-    def _check_new_name(self, name: str, is_taken: bool) -> None:
+    def _check_free(self, name: str) -> None:
+        is_taken = isinstance(name, str) and self._index.is_taken(self.graph_def, name)
+        self._check_new_name(name, is_taken=is_taken)
+
+    def _check_new_name(self, name: str, *, is_taken: bool) -> None:
         if not isinstance(name, str):
             raise wrong_type("an op's name", name)
         if not name or name.encode(errors="replace").decode() != name:
@@ -127,8 +183,3 @@ class Graph:
 
     def _place(self, op: str) -> str:
         return f"graph {self.name!r}, op {op!r}" if self.name else f"op {op!r}"
-
-
-def _is_a(value: object, cls: type[Message]) -> bool:
-    """By name, since a message of any descriptor pool will do."""
-    return isinstance(value, Message) and value.DESCRIPTOR.full_name == cls.DESCRIPTOR.full_name

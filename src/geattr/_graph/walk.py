@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from google.protobuf.message import Message
 
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef
 from geattr._paths import key_step
 from geattr._wire import is_repeated
+
+_MessageT = TypeVar("_MessageT", bound=Message)
 
 
 class PlacedGraph(NamedTuple):
@@ -83,17 +85,17 @@ def attributes_in(message: Any) -> Iterator[AttrDef]:
     pending = [message]
     while pending:
         message = pending.pop()
-        if _is_attribute(message):
+        if is_a(message, AttrDef):
             yield message
         for field, value in message.ListFields():
             if field.message_type is None:
                 continue
             if field.message_type.GetOptions().map_entry:
-                pending += filter(_is_attribute, value.values())
+                pending += [item for item in value.values() if is_a(item, AttrDef)]
             else:
                 pending += value if is_repeated(field) else [value]
 
 
-def _is_attribute(value: object) -> bool:
-    """By name, since the message may be of a package generated from a newer schema."""
-    return isinstance(value, Message) and value.DESCRIPTOR.full_name == AttrDef.DESCRIPTOR.full_name
+def is_a(value: object, cls: type[_MessageT]) -> TypeGuard[_MessageT]:
+    """Like `isinstance`, but a message of that name from any descriptor pool will do."""
+    return isinstance(value, Message) and value.DESCRIPTOR.full_name == cls.DESCRIPTOR.full_name
