@@ -1,38 +1,27 @@
 """The file formats, behind one interface."""
 
-from geattr._formats.binary import (
-    NO_GRAPH,
-    check_size,
-    has_unknown_fields,
-    parse_model,
-    serialize_model,
-    too_deep,
-    unknown_fields,
-)
-from geattr._formats.om.container import Header, Partition, is_container
-from geattr._formats.om.models import read_om
-from geattr._formats.other_files import refuse_foreign
-from geattr._formats.source import Source, StoredModel, TextStyle
-from geattr._formats.text.dump import read_dump, starts_like_text
+from geattr._formats.binary import check_size, has_unknown_fields, serialize_model, unknown_fields
+from geattr._formats.interface import Contents, Format, StoredModel
+from geattr._formats.om.header import Header
+from geattr._formats.om.partitions import Partition
+from geattr._formats.registry import DEFAULT_FORMAT, FORMATS, read_file
+from geattr._formats.stretch import Stretch, changed_since_loading
 from geattr._formats.text.writer import write_text
 
 __all__ = [
-    "NO_GRAPH",
+    "DEFAULT_FORMAT",
+    "FORMATS",
+    "Contents",
+    "Format",
     "Header",
     "Partition",
-    "Source",
     "StoredModel",
-    "TextStyle",
+    "Stretch",
+    "changed_since_loading",
     "check_size",
     "has_unknown_fields",
-    "is_container",
-    "parse_model",
-    "read_dump",
-    "read_om",
-    "refuse_foreign",
+    "read_file",
     "serialize_model",
-    "starts_like_text",
-    "too_deep",
     "unknown_fields",
     "write_text",
 ]

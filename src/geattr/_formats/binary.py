@@ -29,15 +29,15 @@ def check_size(size: int) -> None:
         raise FormatError(f"the model takes {size:,} bytes, and protobuf's limit is 2 GiB")
 
 
-def parse_model(wire: bytes | memoryview, problem: str) -> ModelDef:
+def parse_model(wire: bytes, problem: str, model_class: type[ModelDef]) -> ModelDef:
     """Parse a model, which must have a graph. `problem` says what it means if that fails."""
     check_size(len(wire))
-    model = ModelDef()
+    model = model_class()
     try:
         # Protobuf 3.20 stops at a stray zero byte, with only a warning.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", RuntimeWarning)
-            parsed = model.MergeFromString(bytes(wire))
+            parsed = model.MergeFromString(wire)
     except (DecodeError, UnicodeError, RecursionError):  # The last two are the Python backend's.
         parsed = -1
     if parsed != len(wire):
@@ -45,6 +45,11 @@ def parse_model(wire: bytes | memoryview, problem: str) -> ModelDef:
     if not model.graph:
         raise FormatError(NO_GRAPH)
     return model
+
+
+def has_no_op(model: ModelDef) -> bool:
+    """Return whether a model is empty, as another program's protobuf is when read as one."""
+    return not any(graph.op for graph in model.graph)
 
 
 def serialize_model(model: ModelDef) -> bytes:
@@ -62,9 +67,9 @@ def model_of_graph(graph: bytes) -> bytes:
     return delimited(field_key(ModelDef.GRAPH_FIELD_NUMBER, DELIMITED), graph)
 
 
-def has_unknown_fields(wire: bytes) -> bool:
+def has_unknown_fields(wire: bytes, model_class: type[ModelDef] = ModelDef) -> bool:
     """Return whether a serialised model has any field that the schema lacks."""
-    known = parse_model(wire, str(too_deep()))
+    known = parse_model(wire, str(too_deep()), model_class)
     if api_implementation.Type() == "cpp":
         # Protobuf 3.20 discards nothing inside the maps that have not been looked into.
         for _ in attributes_in(known):
@@ -74,12 +79,12 @@ def has_unknown_fields(wire: bytes) -> bool:
     return len(known.SerializeToString()) < size
 
 
-def unknown_fields(wire: bytes) -> list[str]:
+def unknown_fields(wire: bytes, model_class: type[ModelDef] = ModelDef) -> list[str]:
     """Name those fields, as in "OpDef field 40"."""
-    if not has_unknown_fields(wire):
+    if not has_unknown_fields(wire, model_class):
         return []
     try:
-        names = sorted(set(_unknown_numbers(memoryview(wire), ModelDef.DESCRIPTOR)))
+        names = sorted(set(_unknown_numbers(memoryview(wire), model_class.DESCRIPTOR)))
     except DecodeError:
         names = []
     return names or ["a field of an unknown type"]

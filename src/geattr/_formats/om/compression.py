@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from geattr._errors import FormatError, GeAttrError
 from geattr._formats.binary import MAX_MODEL_SIZE
-from geattr._formats.om.container import damaged
+from geattr._formats.om.header import damaged
 from geattr._generated.ge import messages
 from geattr._generated.ge.messages import AttrDef, ModelDef, NamedAttrs
 from geattr._generated.ge.model_attr import (
