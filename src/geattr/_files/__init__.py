@@ -1,8 +1,29 @@
-"""Real files: `.om` models, `.air` graphs and text dumps."""
+"""Model files: opening and saving them, and their weights and kernels."""
 
+from geattr._files.constants import (
+    CONST_TYPES,
+    FILE_CONSTANT,
+    LeftOutError,
+    const_descriptor,
+    is_constant,
+    is_external,
+)
 from geattr._files.loading import load
 from geattr._files.model_file import ModelFile
-from geattr._files.saving import OM_IS_READ_ONLY
-from geattr._files.weights import CONST_TYPES, FILE_CONSTANT, is_external
+from geattr._files.weights import ConstLocation
+from geattr._formats import FORMATS
 
-__all__ = ["CONST_TYPES", "FILE_CONSTANT", "OM_IS_READ_ONLY", "ModelFile", "is_external", "load"]
+OM_IS_READ_ONLY = FORMATS["om"].read_only_reason
+
+__all__ = [
+    "CONST_TYPES",
+    "FILE_CONSTANT",
+    "OM_IS_READ_ONLY",
+    "ConstLocation",
+    "LeftOutError",
+    "ModelFile",
+    "const_descriptor",
+    "is_constant",
+    "is_external",
+    "load",
+]

@@ -3,79 +3,45 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+import time
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, overload
 
 from geattr._errors import FormatError
 from geattr._files.model_file import ModelFile
-from geattr._files.weights import map_file
-from geattr._formats import (
-    NO_GRAPH,
-    Source,
-    StoredModel,
-    check_size,
-    has_unknown_fields,
-    is_container,
-    parse_model,
-    read_dump,
-    refuse_foreign,
-    starts_like_text,
-    too_deep,
-)
+from geattr._files.ownership import Ownership
+from geattr._files.schemas import model_class_of
+from geattr._files.source import Source
+from geattr._files.weight_files import WeightFolder
+from geattr._files.weights import Weights
+from geattr._formats import read_file
 from geattr._generated.ge.messages import ModelDef
 
-_HEAD_SIZE = 1 << 16
-_NOT_A_MODEL = "this is not a GE model (.om, .air or dump), or is cut short, damaged or too deep"
+if TYPE_CHECKING:
+    from geattr._files.schemas import GraphT, ModelT, OpT, SchemaPackage
 
 
-def load(path: str | os.PathLike[str]) -> ModelFile:
-    """Open an `.om` model, an `.air` graph or a text dump."""
+@overload
+def load(path: str | os.PathLike[str], *, schema: None = None) -> ModelFile: ...
+@overload
+def load(
+    path: str | os.PathLike[str], *, schema: SchemaPackage[ModelT, GraphT, OpT]
+) -> ModelFile[ModelT, GraphT, OpT]: ...
+def load(path: str | os.PathLike[str], *, schema: object = None) -> ModelFile[Any, Any, Any]:
+    """Open a model file, such as an `.om` model, an `.air` graph or a text dump.
+
+    With `schema`, a package generated from a newer `ge_ir.proto`, the messages are that package's.
+    """
+    model_class = ModelDef if schema is None else model_class_of(schema)
+    started = time.time_ns()
     try:
-        source = _read(Path(path))
+        file_format, contents = read_file(Path(path), model_class)
     except FormatError as error:
         raise error.at(os.fspath(path)) from None
-    return ModelFile(source._replace(path=Path(path).resolve()))
-
-
-def _read(path: Path) -> Source:
-    if path.exists() and not (path.is_file() or path.is_dir()):
-        raise FormatError("this is not a regular file")
-    with path.open("rb") as stream:
-        head = stream.read(_HEAD_SIZE)
-    if is_container(head):
-        from geattr._formats import read_om
-
-        return read_om(map_file(path))
-    refuse_foreign(head)
-    if not starts_like_text(head):
-        return _read_binary(path)
-    try:
-        return _read_text(path)
-    except FormatError:
-        # A binary model's name field starts with a line break, and can look like text.
-        if head.startswith(b"\n"):
-            with suppress(FormatError):
-                return _read_binary(path)
-        raise
-
-
-def _read_text(path: Path) -> Source:
-    wire, style, unknown_names = read_dump(path.read_bytes(), path.name)
-    model = parse_model(wire, str(too_deep()))
-    if _has_no_op(model) and (unknown_names or style.bare_graph):
-        raise FormatError(NO_GRAPH)
-    return Source([StoredModel(model)], "text", unknown_names=sorted(unknown_names), style=style)
-
-
-def _read_binary(path: Path) -> Source:
-    check_size(path.stat().st_size)
-    wire = path.read_bytes()
-    model = parse_model(wire, _NOT_A_MODEL)
-    if _has_no_op(model) and has_unknown_fields(wire):
-        raise FormatError(NO_GRAPH)
-    return Source([StoredModel(model)], "air")
-
-
-def _has_no_op(model: ModelDef) -> bool:
-    """Another program's protobuf can parse as a model, but as one with nothing in it."""
-    return not any(graph.op for graph in model.graph)
+    real_path = Path(path).resolve()
+    ownership = Ownership([stored.model for stored in contents.models])
+    folder = WeightFolder(real_path.parent, file_format.is_compiled, started)
+    ownership.claim_loaded(contents.models, folder)
+    return ModelFile(
+        Source(file_format, contents, Weights(ownership, contents.omissions), real_path)
+    )

@@ -1,190 +1,254 @@
-"""A model file, loaded."""
+"""A model file, loaded. The work of each method is done in a module of its own."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, cast, overload
 
-from geattr._errors import (
-    AmbiguousNameError,
-    FormatError,
-    GeAttrError,
-    MissingError,
-    bad_index,
-    wrong_type,
-)
-from geattr._files import weights as _weights
-from geattr._formats import Source, StoredModel
-from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
-from geattr._graph import PlacedGraph, graphs_in
+from geattr._errors import FormatError, MissingError
+from geattr._files.constants import const_descriptor, embed, is_constant
+from geattr._files.schemas import GraphT, ModelT, OpT
+from geattr._files.source import Source
+from geattr._files.weights import ConstLocation, naming
+from geattr._files.wrapping import wrap
+from geattr._graph import Graph, OpFinder, PlacedGraph, graphs_in, listed_graphs
 from geattr._paths import parse
-from geattr.runtime import place_of
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from google.protobuf.message import Message
     from numpy.typing import NDArray
 
-    from geattr._files.op_index import OpIndex, PlacedOp
+    from geattr._formats import Format, Header, Omissions, Partition, Unknown
+    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDef
 
 
-class ModelFile:
+class ModelFile(Generic[ModelT, GraphT, OpT]):
     """The models of a file, as plain protobuf messages that are yours to read and change."""
 
-    def __init__(self, model: ModelDef | Source) -> None:
-        """Wrap a model that you built, to search it or save it. `load` opens a file."""
-        if not isinstance(model, ModelDef | Source):
-            raise wrong_type("a geattr.ModelDef", model)
-        self._source = source = model if isinstance(model, Source) else Source([StoredModel(model)])
-        self._stored = source.models
-        self.path = source.path
-        self.format = source.format
-        self.header = source.header
-        self.partitions = source.partitions
-        self.external_models = source.external_models
-        """The files in which a flow model keeps further models. They are not loaded."""
-        self.unknown_names = source.unknown_names
-        """The fields and enum names of a text dump that our schema lacks."""
+    @overload
+    def __init__(
+        self: ModelFile[ModelDef, GraphDef, OpDef],
+        model: ModelDef | Graph,
+        *,
+        weights_from: ModelFile[Any, Any, Any] | None = None,
+    ) -> None: ...
+    @overload
+    def __init__(
+        self: ModelFile[Any, Any, Any],
+        model: Message | Source,
+        *,
+        weights_from: ModelFile[Any, Any, Any] | None = None,
+    ) -> None: ...
+    def __init__(
+        self, model: object, *, weights_from: ModelFile[Any, Any, Any] | None = None
+    ) -> None:
+        """Wrap a model that you built, or put a copy of a `Graph` into a new model.
+
+        If its constants are copies of a loaded file's, give that file as `weights_from`.
+        """
+        if not isinstance(model, Source):
+            model = wrap(model, weights_from and weights_from._source)
+        self._source = model
+        self._contents, self._weights = model.contents, model.weights
+        self._finder = OpFinder(list(self._distinct().values()))
 
     def __repr__(self) -> str:
-        return f"<ModelFile {self.path or self.model.name!r}>"
+        return f"<ModelFile {self.path or self._root.name!r}>"
+
+    # What the file is.
 
     @property
-    def model(self) -> ModelDef:
+    def path(self) -> Path | None:
+        """The file that was loaded."""
+        return self._source.path
+
+    @property
+    def format(self) -> str:
+        """The name of the file's format, such as `"om"`, `"air"` or `"text"`."""
+        return self._source.format.name
+
+    @property
+    def format_info(self) -> Format:
+        """What that format is called in a report, and whether it can be written."""
+        return self._source.format
+
+    @property
+    def unknowns(self) -> Sequence[Unknown]:
+        """Each use, in a text file, of a field or an enum name that the schema lacks."""
+        return self._contents.unknowns
+
+    @property
+    def unknown_names(self) -> Sequence[str]:
+        """The names of those fields and enum values, each once."""
+        return self._contents.unknown_names
+
+    @property
+    def omissions(self) -> Omissions:
+        """What the file's format never records."""
+        return self._contents.omissions
+
+    @property
+    def header(self) -> Header | None:
+        """The header of an `.om`."""
+        return self._contents.header
+
+    @property
+    def partitions(self) -> Sequence[Partition]:
+        """The sections of an `.om`."""
+        return self._contents.partitions
+
+    @property
+    def external_models(self) -> Sequence[str]:
+        """The files in which a flow model keeps further models. They are not loaded."""
+        return self._contents.external_models
+
+    def partitions_of(self, model: int) -> Sequence[Partition]:
+        """Return the sections of `models[model]`, even if it is nested in a flow model."""
+        return self._contents.model_at(model).partitions
+
+    def partition_chunks(self, partition: Partition) -> Iterator[bytes]:
+        """Yield the bytes of a section of an `.om`, a megabyte at a time."""
+        data, models = self._contents.data, self._contents.models
+        if data is None or not any(partition in stored.partitions for stored in models):
+            raise FormatError("this is not one of the file's partitions")
+        return data[partition.offset : partition.offset + partition.size].chunks()
+
+    # Its models, graphs and ops.
+
+    @property
+    def model(self) -> ModelT:
         """The root model."""
-        return self._stored[0].model
+        return cast("ModelT", self._root)
 
     @property
-    def models(self) -> list[ModelDef]:
+    def models(self) -> list[ModelT]:
         """The root, then a dynamic file's compiled subgraphs or a flow model's nested models."""
-        return [stored.model for stored in self._stored]
+        return cast("list[ModelT]", [stored.model for stored in self._contents.models])
 
-    def graphs(self) -> Iterator[GraphDef]:
+    def distinct_models(self) -> dict[int, ModelT]:
+        """Return `models` by index, without the compiled subgraphs, which the root has too."""
+        return cast("dict[int, ModelT]", self._distinct())
+
+    def graph(self, name: str | None = None) -> Graph:
+        """Return the root graph, or the graph of that name, with its edges."""
+        if name is None:
+            if not self._root.graph:
+                raise MissingError("the model has no graph")
+            return Graph(self._root.graph[0], self._root)
+        graph = self._finder.graph(name)
+        return Graph(graph, self._contents.models[self._place_of(graph).model].model)
+
+    def graphs(self) -> Iterator[GraphT]:
         """Yield every graph once, those held in attributes and in nested models too."""
-        return (placed.graph for placed in self.placed_graphs())
+        return (cast("GraphT", placed.graph) for placed in self.placed_graphs())
 
-    def ops(self) -> Iterator[OpDef]:
+    def placed_graphs(self) -> Iterator[PlacedGraph]:
+        """Like `graphs`, with each one's model and its attribute path from that model."""
+        for number, model in self._distinct().items():
+            yield from graphs_in(model, number)
+
+    def ops(self) -> Iterator[OpT]:
         """Yield the ops of every graph."""
-        return (op for graph in self.graphs() for op in graph.op)
+        for placed in self.placed_graphs():
+            yield from cast("list[OpT]", placed.graph.op[:])
 
-    def op(self, name: str, graph: str | GraphDef | None = None) -> OpDef:
+    def op(self, name: str, graph: str | GraphT | Graph | None = None) -> OpT:
         """Return the op of exactly that name. If several graphs have one, say which graph."""
-        return self._find(name, graph)[1]
+        scope = graph.graph_def if isinstance(graph, Graph) else graph
+        return cast("OpT", self._finder.op(name, cast("str | GraphDef | None", scope)).op)
 
-    def const_data(self, op: OpDef | str) -> memoryview:
-        """Return a constant's bytes, wherever they are. Those in a file are mapped, not copied."""
-        op = self.op(op) if isinstance(op, str) else op
-        try:
-            if _weights.is_external(op) and not ("value" in op.attr and op.attr["value"].t.data):
-                if self.path is None:
-                    raise FormatError("its data is in a file, and this model has no folder")
-                return _weights.external_data(op, self.path.parent)
-            tensor = _weights.tensor_of(op)
-            if self.format == "om":
-                merged = _weights.merged_data(tensor, self._stored, self._place_of(op))
-                if merged is not None:
-                    return merged
-            return _weights.inline_data(tensor)
-        except FormatError as error:
-            raise error.at(place_of(op)) from None
+    def locate(self, path: str, model: int | None = None) -> tuple[ModelT, str]:
+        """Return a model and a path from it, given a path that may start with any `op["name"]`."""
+        root = self._contents.model_at(model or 0).model
+        match parse(path):
+            case [(_, True, "op", _), (_, False, str(name), _), *_]:
+                if model is not None:
+                    self._finder.op(name, root.graph[0])
+                    return cast("ModelT", root), f"graph[0].{path}"
+                placed = self._place_of(self._finder.op(name).graph)
+                return self.models[placed.model], f"{placed.path}.{path}"
+        return cast("ModelT", root), path
 
-    def const_array(self, op: OpDef | str) -> NDArray[Any]:
+    # Its weights and kernels.
+
+    def const_location(self, op: OpT | str) -> ConstLocation:
+        """Return where a constant's bytes are and how many, without reading a file for them."""
+        return self._weights.location(self._op_def(op))
+
+    def const_data(self, op: OpT | str) -> memoryview:
+        """Return a constant's bytes, wherever they are. `LeftOutError` means the file has none."""
+        return memoryview(self._weights.read(self._op_def(op)))
+
+    def const_array(self, op: OpT | str) -> NDArray[Any]:
         """Return a constant as a NumPy array, in the layout it is stored in. Needs the extra."""
+        from geattr._generated.ge.messages import TensorDef
         from geattr.tensors import to_array
 
-        op = self.op(op) if isinstance(op, str) else op
-        data = self.const_data(op)
-        try:
-            return to_array(_weights.tensor_of(op), data)
-        except GeAttrError as error:
-            raise error.at(place_of(op)) from None
+        constant = self._op_def(op)
+        data = self._weights.read(constant)
+        with naming(constant):
+            return to_array(TensorDef(desc=const_descriptor(constant)), data)
+
+    def const_copy(self, op: OpT | str) -> OpT:
+        """Return a copy of a constant that holds its own data, so that any graph can take it."""
+        original = self._op_def(op)
+        copy = type(original)()
+        copy.CopyFrom(original)
+        embed(copy, self._weights.read(original))
+        return cast("OpT", copy)
+
+    def tensor_data(self, tensor: TensorDef) -> bytes:
+        """Return the bytes of any tensor of the file, even if it is a constant's and has none."""
+        for placed in self._all_graphs():
+            for op in filter(is_constant, placed.graph.op[:]):
+                if "value" in op.attr and op.attr["value"].t is tensor:
+                    return self._weights.read(op)
+        return self._weights.inline(tensor)
 
     def save(
         self,
-        path: str | os.PathLike[str],
-        format: Literal["air", "text"] | None = None,
+        path: str | os.PathLike[str] | BinaryIO,
+        format: str | None = None,
         *,
         weights: bool = True,
         model: int | None = None,
         drop_unknown: bool = False,
     ) -> None:
-        """Write the root model, or `models[model]`, atomically.
+        """Write the root model, or `models[model]`, to a binary stream or atomically to a file.
 
-        Without `format`, the loaded file keeps its own, and any other takes its extension's.
-        `weights` carries along the Const data that lies outside the model.
-        `drop_unknown` allows a save that cannot keep what our schema lacks.
+        `format` is `"air"` or `"text"`. Without it, the extension decides, or else the file's own.
+        `weights` carries along the constants' data that lies outside the model.
+        `drop_unknown` allows a save that cannot keep everything, such as fields that we lack.
         """
         from geattr._files.saving import save
 
         try:
             save(
-                self._source,
-                Path(path),
-                format,
-                weights=weights,
-                number=model,
-                drop_unknown=drop_unknown,
+                self._source, path, format, weights=weights, number=model, drop_unknown=drop_unknown
             )
         except FormatError as error:
-            raise error.at(f"cannot save {os.fspath(path)}") from None
+            name = f" {os.fspath(path)}" if isinstance(path, str | os.PathLike) else ""
+            raise error.at(f"cannot save{name}") from None
 
-    def placed_graphs(self) -> Iterator[PlacedGraph]:
-        """Like `graphs`, with each one's model and its attribute path from that model."""
-        for number, model in self.distinct_models().items():
-            yield from graphs_in(model, number)
+    @property
+    def _root(self) -> ModelDef:
+        return self._contents.models[0].model
 
-    def distinct_models(self) -> dict[int, ModelDef]:
-        """Return `models` by index, less the compiled subgraphs, whose copy in the root GE runs."""
-        return {n: each.model for n, each in enumerate(self._stored) if not each.repeats_root}
+    def _distinct(self) -> dict[int, ModelDef]:
+        models = enumerate(self._contents.models)
+        return {number: stored.model for number, stored in models if not stored.repeats_root}
 
-    def locate(self, path: str, model: int | None = None) -> tuple[ModelDef, str]:
-        """Return a model and a path from it, given a path that may start with any `op["name"]`."""
-        if model is not None and not -len(self._stored) <= model < len(self._stored):
-            raise bad_index(model, len(self._stored)).at("models")
-        match parse(path):
-            case [(_, True, "op", _), (_, False, str(name), _), *_]:
-                graph = None if model is None else self.models[model].graph[0]
-                placed, _ = self._find(name, graph)
-                return self.models[placed.model], f"{placed.path}.{path}"
-        return self.models[model or 0], path
+    def _op_def(self, op: OpT | str) -> OpDef:
+        return self._finder.op(op).op if isinstance(op, str) else cast("OpDef", op)
 
-    @cached_property
-    def _index(self) -> OpIndex:
-        from geattr._files.op_index import OpIndex
+    def _all_graphs(self) -> Iterator[PlacedGraph]:
+        """Yield the graphs of all models, those that are quick to find first. Some come twice."""
+        for walk in (listed_graphs, graphs_in):
+            for number, stored in enumerate(self._contents.models):
+                yield from walk(stored.model, number)
 
-        return OpIndex(self._stored)
-
-    def _find(self, name: str, graph: str | GraphDef | None = None) -> PlacedOp:
-        if not isinstance(name, str):
-            raise wrong_type("an op's name", name)
-
-        def wanted(found: PlacedOp) -> bool:
-            held = found[0].graph
-            if isinstance(graph, GraphDef):
-                return held is graph
-            return not self._stored[found[0].model].repeats_root and graph in (None, held.name)
-
-        found = self._index.find(name, wanted)
-        if len(found) == 1:
-            return found[0]
-        graph_name = graph.name if isinstance(graph, GraphDef) else graph
-        place = f"op {name!r}" if graph is None else f"graph {graph_name!r}, op {name!r}"
-        if found:
-            names = list(dict.fromkeys(placed.graph.name for placed, _ in found))
-            advice = f"say which graph: {names[:8]}" if names[1:] else f"all in graph {names[0]!r}"
-            raise AmbiguousNameError(f"{len(found)} ops have this name; {advice}", place)
-        if graph is None:
-            raise MissingError("not found", name, self._index.names()).at(place)
-        graphs = [each for each in self.graphs() if each.name == graph_name]
-        if not graphs:
-            names = [each.name for each in self.graphs()]
-            raise MissingError("not found", str(graph_name), names).at(f"graph {graph_name!r}")
-        raise MissingError("not found", name, [op.name for op in graphs[0].op]).at(place)
-
-    def _place_of(self, op: OpDef) -> PlacedGraph:
-        if len(self._stored) == 1:
-            return PlacedGraph(self.model.graph[0], 0, "")  # One model has one set of weights.
-        if found := self._index.find(op.name, lambda each: each[1] is op):
-            return found[0][0]
-        raise FormatError("it is not one of this file's ops, so its weights are unknown")
+    def _place_of(self, graph: GraphDef) -> PlacedGraph:
+        return next(placed for placed in self._all_graphs() if placed.graph is graph)

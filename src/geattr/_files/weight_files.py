@@ -1,44 +1,80 @@
-"""Taking a model's weight files along when it is saved to another folder."""
+"""Finding the file that a constant names. Nothing outside the model's folder is ever read."""
 
 from __future__ import annotations
 
-import filecmp
-import shutil
-from collections.abc import Iterable
-from pathlib import Path
+import os
+from pathlib import Path, PurePosixPath
+from typing import TYPE_CHECKING, NamedTuple
 
-from geattr._errors import FormatError, GeAttrError
-from geattr._files.atomic import replacing
-from geattr._files.weights import external_file, is_external
-from geattr._generated.ge.messages import OpDef
-from geattr.runtime import place_of
+from geattr._errors import FormatError
+from geattr._files.constants import FILE_CONSTANT, FileReference, const_descriptor
+from geattr._formats import Stretch
+from geattr._tensors import data_size_of
 
+if TYPE_CHECKING:
+    from geattr._generated.ge.messages import OpDef
 
-def copy_weight_files(ops: Iterable[OpDef], source: Path, target: Path) -> None:
-    """Copy the ops' files to the same places in `target`. Other weights there stay."""
-    files = sorted(_files_of(ops, source))
-    if files:
-        target.stat()  # The subfolders are ours to make, but a missing folder is the user's typo.
-    for relative in files:
-        there = target / relative
-        if not there.resolve().is_relative_to(target):
-            raise FormatError(f"the weight file {str(relative)!r} would be outside the new folder")
-        if there.exists() and not filecmp.cmp(source / relative, there, shallow=False):
-            raise FormatError(f"{str(there)!r} already holds other weights")
-    for relative in files:
-        if not (there := target / relative).exists():
-            there.parent.mkdir(parents=True, exist_ok=True)
-            with (source / relative).open("rb") as old, replacing(there) as new:
-                shutil.copyfileobj(old, new)
+_COMPILED_SUBFOLDER = "weight"
+_MAX_SUBFOLDERS = 8
 
 
-def _files_of(ops: Iterable[OpDef], folder: Path) -> set[Path]:
-    files = set()
-    for op in filter(is_external, ops):
-        try:
-            files.add(external_file(op, folder))
-        except GeAttrError as error:
-            # Only a `location` is relative to the model, so only it is orphaned by a move.
-            if "location" in op.attr:
-                raise FormatError(f"{error.problem}; save without weights", place_of(op)) from None
-    return files
+class WeightFolder(NamedTuple):
+    """The folder that a model was loaded from."""
+
+    path: Path
+    is_compiled: bool
+    loaded_at: int
+    """In nanoseconds, as `time.time_ns` counts."""
+
+    def find(self, op: OpDef, name: str) -> Path:
+        """Return the file that GE would load for an op, as a path inside this folder."""
+        for candidate in self._candidates(op, name):
+            path = Path(os.path.normpath(self.path / candidate))
+            # Unlike `Path.is_file`, this takes a name that no file can have for a missing file.
+            if os.path.isfile(self.path / candidate):
+                return self._inside(self.path / candidate, path, name)
+        where = f"{_COMPILED_SUBFOLDER}/ in " if self._uses_subfolder(op) else ""
+        raise FormatError(f"its file {name!r} is not in {where}the model's folder")
+
+    def _uses_subfolder(self, op: OpDef) -> bool:
+        return self.is_compiled and op.type == FILE_CONSTANT and "location" in op.attr
+
+    def _candidates(self, op: OpDef, name: str) -> list[str]:
+        if op.type != FILE_CONSTANT:
+            return [name]
+        beside_om = f"{_COMPILED_SUBFOLDER}/{name.rpartition('/')[2]}"
+        if self._uses_subfolder(op):
+            return [beside_om]
+        # GE opens the path as it stands. If that is gone, the model has moved with its weights.
+        parts = PurePosixPath(name.lstrip("/")).parts[-_MAX_SUBFOLDERS:]
+        endings = ["/".join(parts[start:]) for start in range(len(parts))]
+        return [name, *endings, beside_om]
+
+    def _inside(self, found: Path, plain: Path, name: str) -> Path:
+        real = found.resolve()
+        if not real.is_relative_to(self.path):
+            problem = f"its file {name!r} is outside the model's folder, at {str(real)!r}"
+            raise FormatError(problem)
+        return plain if plain.is_relative_to(self.path) and plain.resolve() == real else real
+
+
+def data_in_file(op: OpDef, reference: FileReference, path: Path) -> Stretch:
+    """Return the part of a weight file that GE would load for an op."""
+    file = Stretch.of_file(path)
+    if op.type != FILE_CONSTANT:
+        if len(file) != reference.length or not file:
+            sizes = f"has {len(file):,} bytes, and its length says {reference.length:,}"
+            raise FormatError(f"its file {reference.name!r} {sizes}")
+        return file
+    size = reference.length or data_size_of(const_descriptor(op))
+    if size is None:
+        raise FormatError("it has no length, and its data type and shape do not give one")
+    return part_of(file, reference.offset, size, f"its file {reference.name!r}")
+
+
+def part_of(whole: Stretch, offset: int, size: int, label: str) -> Stretch:
+    """Return the part of a file or a block that a constant points to, if it is all there."""
+    if offset < 0 or size < 0 or offset + size > len(whole):
+        part = f"{size:,} bytes at offset {offset:,}"
+        raise FormatError(f"its data, {part}, lies outside the {len(whole):,} of {label}")
+    return whole[offset : offset + size]

@@ -1,119 +1,148 @@
-"""Where a constant's bytes are: in its tensor, in WEIGHTS_DATA, or in a file beside the model."""
+"""The one place that decides where a constant's bytes are."""
 
 from __future__ import annotations
 
-import mmap
-import os
-from collections.abc import Sequence
-from itertools import takewhile
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from geattr._errors import FormatError
-from geattr._formats import StoredModel
-from geattr._generated.ge.attr_map import get_attr_int
-from geattr._generated.ge.messages import OpDef, TensorDef
-from geattr._generated.ge.op_attr import get_op_attr_int, get_op_attr_str, get_op_attr_tensor
-from geattr._graph import PlacedGraph
+from geattr._errors import FormatError, GeAttrError
+from geattr._files.constants import (
+    CONST_TYPES,
+    LeftOutError,
+    Span,
+    file_reference,
+    is_external,
+    merged_span,
+)
+from geattr._files.weight_files import data_in_file, part_of
+from geattr._formats import Stretch, changed_since_loading
+from geattr._generated.ge.op_attr import get_op_attr_tensor
 from geattr._tensors import data_size_of
+from geattr.runtime import place_of
 
-CONST_TYPES = ("Const", "Constant")
-FILE_CONSTANT = "FileConstant"
+if TYPE_CHECKING:
+    from pathlib import Path
+
+    from geattr._files.ownership import Origin, Ownership
+    from geattr._formats import Omissions
+    from geattr._generated.ge.messages import OpDef, TensorDef
+
+_NOT_IN_FILE = "its data is not in this file"
 
 
-class Span(NamedTuple):
-    """A stretch of WEIGHTS_DATA or of a file."""
+class ForeignError(FormatError):
+    """A constant points into a file, but was not loaded with the model that it is now in."""
 
-    offset: int
+
+class ConstLocation(NamedTuple):
+    """Where a constant's bytes are."""
+
+    kind: Literal["inline", "merged", "file"]
+    """In its own tensor, in an `.om`'s WEIGHTS_DATA, or in a weight file."""
     size: int
-
-    def of(self, data: memoryview, source: str) -> memoryview:
-        """Return the stretch, without copying it."""
-        if min(self) < 0 or sum(self) > len(data):
-            stretch = f"{self.size:,} bytes at offset {self.offset:,}"
-            raise FormatError(f"its data, {stretch}, lies outside the {len(data):,} of {source}")
-        return data[self.offset : sum(self)]
+    """How many bytes are stored."""
+    path: Path | None = None
+    """The `.om` or the weight file."""
+    offset: int = 0
+    """Where the bytes start in that file."""
 
 
-def map_file(path: Path) -> memoryview:
-    """Return a file's bytes, which are read only when they are used."""
-    with path.open("rb") as file:
-        return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+class Weights:
+    """The data of the constants of one `ModelFile`."""
+
+    def __init__(self, ownership: Ownership, omissions: Omissions) -> None:
+        self.ownership = ownership
+        self._omissions = omissions
+
+    def find(self, op: OpDef) -> bytes | Stretch:
+        """Return a constant's inline bytes, or the stretch of a file that has them."""
+        if is_external(op) and not self.replaces_its_file(op):
+            return self._in_file(op)
+        if op.type in CONST_TYPES and "value" not in op.attr:
+            raise LeftOutError(_NOT_IN_FILE)
+        tensor = get_op_attr_tensor(op, "value")
+        if data := tensor.data:
+            return data
+        if span := merged_span(tensor.desc):
+            return self._in_block(self.ownership.of_tensor(op), span)
+        return self.inline(tensor)
+
+    def location(self, op: OpDef) -> ConstLocation:
+        """Say where a constant's bytes are."""
+        with naming(op):
+            found = self.find(op)
+        if isinstance(found, bytes):
+            return ConstLocation("inline", len(found))
+        kind: Literal["file", "merged"] = "file" if is_external(op) else "merged"
+        return ConstLocation(kind, len(found), found.path, found.offset)
+
+    def read(self, op: OpDef) -> bytes:
+        """Return a constant's bytes."""
+        with naming(op):
+            found = self.find(op)
+            return found if isinstance(found, bytes) else found.read()
+
+    def inline(self, tensor: TensorDef) -> bytes:
+        """Return a tensor's own data, unless it was left out."""
+        data = tensor.data
+        if not data and data_size_of(tensor.desc) != 0:
+            if reason := self._omissions.reason("TensorDef.data"):
+                raise LeftOutError(f"{_NOT_IN_FILE}: {reason}")
+            if data_size_of(tensor.desc) or merged_span(tensor.desc):
+                raise LeftOutError(_NOT_IN_FILE)
+        return data
+
+    def replaces_its_file(self, op: OpDef) -> bool:
+        """Return whether a Const that names a file was given new data since it was loaded."""
+        if op.type not in CONST_TYPES or "value" not in op.attr:
+            return False
+        origin, tensor = self.ownership.of_op(op), op.attr["value"].t
+        if origin is None or isinstance(origin.pointer, Span | None):
+            return False
+        if tensor.data:
+            return tensor.data != origin.data_beside_file
+        return data_size_of(tensor.desc) == 0
+
+    def _in_block(self, origin: Origin | None, span: Span) -> bytes | Stretch:
+        if origin is None or (origin.block is not None and span != origin.pointer):
+            raise _foreign("the weights of an .om")
+        if origin.block is not None:
+            return part_of(origin.block, span.offset, span.size, "WEIGHTS_DATA")
+        if origin.folder.is_compiled and span.size:
+            raise FormatError("its data should be in WEIGHTS_DATA, which its model lacks")
+        if origin.folder.is_compiled:
+            return b""
+        raise LeftOutError(_NOT_IN_FILE)
+
+    def _in_file(self, op: OpDef) -> Stretch:
+        if (reference := file_reference(op)) is None:
+            raise LeftOutError(
+                "it names no file; a file_id is known only to the program that runs it"
+            )
+        if (origin := self.ownership.of_op(op)) is None:
+            raise _foreign(f"the file {reference.name!r}")
+        path = origin.folder.find(op, reference.name)
+        data = data_in_file(op, reference, path)
+        # A time in the future shows only that the file server's clock is ahead of ours.
+        is_newer = origin.folder.loaded_at < path.stat().st_ctime_ns <= time.time_ns()
+        if is_newer and reference == origin.pointer:
+            raise changed_since_loading(path)
+        return data
 
 
-def tensor_of(op: OpDef) -> TensorDef:
-    """Return a constant's tensor, whose data may be elsewhere."""
-    if op.type == FILE_CONSTANT and "value" not in op.attr and op.output_desc:
-        return TensorDef(desc=op.output_desc[0])
-    return get_op_attr_tensor(op, "value")
+def _foreign(where: str) -> ForeignError:
+    return ForeignError(
+        f"its data is in {where}, but it was not loaded with this model. "
+        "Copy a constant with const_copy, and a model with ModelFile(model, weights_from=file)"
+    )
 
 
-def merged_data(
-    tensor: TensorDef, models: Sequence[StoredModel], placed: PlacedGraph
-) -> memoryview | None:
-    """Return a tensor's data from WEIGHTS_DATA, or `None` if it is not kept there."""
-    desc = tensor.desc
-    merged_offset = get_attr_int(desc.attr, "merged_offset", None)
-    offset = get_attr_int(desc.attr, "data_offset", desc.data_offset)
-    if (merged_offset is None and not offset) or tensor.data:
-        return None
-    size = get_attr_int(desc.attr, "weight_size", desc.weight_size)
-    span = Span(offset if merged_offset is None else merged_offset, size)
-    return span.of(_weights_for(models, placed), "WEIGHTS_DATA")
-
-
-def _weights_for(models: Sequence[StoredModel], placed: PlacedGraph) -> memoryview:
-    """In a dynamic file, a graph's weights are those of the model that was compiled from it."""
-    own = models[placed.model]
-    if not own.repeats_root:
-        for compiled in takewhile(lambda each: each.repeats_root, models[placed.model + 1 :]):
-            if compiled.weights and compiled.model.graph[0].name == placed.graph.name:
-                return compiled.weights
-    return own.weights or memoryview(b"")
-
-
-def is_external(op: OpDef) -> bool:
-    """Return whether an op's data is in a file of its own."""
-    return op.type == FILE_CONSTANT or (op.type in CONST_TYPES and "location" in op.attr)
-
-
-def external_file(op: OpDef, folder: Path) -> Path:
-    """Return the path, within the model's folder, of the file that holds an op's data."""
-    if name := get_op_attr_str(op, "location", ""):
-        candidates = [name, f"weight/{name}"] if op.type == FILE_CONSTANT else [name]
-    elif name := get_op_attr_str(op, "file_path", ""):
-        # torchair records the path that it wrote to, and the folder has often moved since.
-        parts = PurePosixPath(name.lstrip("/")).parts[-8:]
-        candidates = ["/".join(parts[start:]) for start in range(len(parts))]
-        candidates = [candidate for candidate in candidates if ".." not in candidate.split("/")]
-    else:
-        raise FormatError("it names no file; a file_id is known only to the program that runs it")
-    for candidate in candidates:
-        try:
-            path = (folder / candidate).resolve()
-            exists = path.is_file()
-        except (OSError, ValueError, RuntimeError):
-            break  # Not a name that a file can have.
-        if not path.is_relative_to(folder):
-            raise FormatError(f"its file {name!r} is outside the model's folder")
-        if exists:
-            return Path(os.path.relpath(folder / candidate, folder))
-    raise FormatError(f"its file {name!r} is not in the model's folder")
-
-
-def external_data(op: OpDef, folder: Path) -> memoryview:
-    """Return the data of an op that `is_external`."""
-    relative = external_file(op, folder)
-    path = folder / relative
-    data = map_file(path) if path.stat().st_size else memoryview(b"")
-    offset = get_op_attr_int(op, "offset", 0)
-    size = get_op_attr_int(op, "length", 0) or len(data) - offset
-    return Span(offset, size).of(data, str(relative))
-
-
-def inline_data(tensor: TensorDef) -> memoryview:
-    """Return a tensor's own data, unless it was left out."""
-    data = tensor.data
-    if not data and data_size_of(tensor.desc):
-        raise FormatError("its data is not in this file")
-    return memoryview(data)
+@contextmanager
+def naming(op: OpDef) -> Iterator[None]:
+    """Add an op's name to the errors about its data."""
+    try:
+        yield
+    except GeAttrError as error:
+        raise (error if error.place else error.at(place_of(op))) from None

@@ -1,7 +1,8 @@
 """The file formats, behind one interface."""
 
 from geattr._formats.binary import check_size, has_unknown_fields, serialize_model, unknown_fields
-from geattr._formats.interface import Contents, Format, StoredModel
+from geattr._formats.gaps import Omissions, Unknown
+from geattr._formats.interface import Contents, Draft, Format, StoredModel
 from geattr._formats.om.header import Header
 from geattr._formats.om.partitions import Partition
 from geattr._formats.registry import DEFAULT_FORMAT, FORMATS, read_file
@@ -12,11 +13,14 @@ __all__ = [
     "DEFAULT_FORMAT",
     "FORMATS",
     "Contents",
+    "Draft",
     "Format",
     "Header",
+    "Omissions",
     "Partition",
     "StoredModel",
     "Stretch",
+    "Unknown",
     "changed_since_loading",
     "check_size",
     "has_unknown_fields",

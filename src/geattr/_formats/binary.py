@@ -54,12 +54,20 @@ def has_no_op(model: ModelDef) -> bool:
 
 def serialize_model(model: ModelDef) -> bytes:
     """Return a model's bytes, which are the same on every run."""
+    _open_maps(model)
     try:
         wire = model.SerializeToString(deterministic=True)
     except (EncodeError, ValueError):
         raise FormatError(f"the model is past 2 GiB, or {too_deep()}") from None
     check_size(len(wire))
     return wire
+
+
+def _open_maps(model: ModelDef) -> None:
+    """Until a map is looked into, protobuf 3.20 keeps its duplicate keys and unknown fields."""
+    if api_implementation.Type() == "cpp":
+        for _ in attributes_in(model):
+            pass
 
 
 def model_of_graph(graph: bytes) -> bytes:
@@ -70,10 +78,7 @@ def model_of_graph(graph: bytes) -> bytes:
 def has_unknown_fields(wire: bytes, model_class: type[ModelDef] = ModelDef) -> bool:
     """Return whether a serialised model has any field that the schema lacks."""
     known = parse_model(wire, str(too_deep()), model_class)
-    if api_implementation.Type() == "cpp":
-        # Protobuf 3.20 discards nothing inside the maps that have not been looked into.
-        for _ in attributes_in(known):
-            pass
+    _open_maps(known)
     size = len(known.SerializeToString())
     known.DiscardUnknownFields()
     return len(known.SerializeToString()) < size

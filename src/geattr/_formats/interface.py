@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, BinaryIO, Literal, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+from geattr._errors import bad_index
+from geattr._formats.gaps import Omissions, Unknown
 
 if TYPE_CHECKING:
     from geattr._formats.om.header import Header
     from geattr._formats.om.partitions import Partition
     from geattr._formats.stretch import Stretch
     from geattr._generated.ge.messages import ModelDef
-
-Omission = Literal["weights"]
-"""A part of a model that the tool which writes a format may leave out."""
 
 
 class StoredModel(NamedTuple):
@@ -26,16 +26,20 @@ class StoredModel(NamedTuple):
     """The blocks that hold its compiled kernels."""
     repeats_root: bool = False
     """Whether it is one compiled graph of the dynamic model before it, which has that graph too."""
+    runs_held_graphs: bool = False
+    """Whether graphs in its attributes may have been compiled, and so point into `weights`."""
 
 
 class Contents(NamedTuple):
     """What a file holds. A format fills in the fields that apply to it."""
 
     models: Sequence[StoredModel]
-    unknown_names: Sequence[str] = ()
-    """The fields and enum names that the schema lacks, and that the models therefore lack too."""
-    has_comments: bool = False
-    """Whether the file has comments, which saving over it would destroy."""
+    unknowns: Sequence[Unknown] = ()
+    """Each use of a field or an enum name that the schema lacks, and so the models lack too."""
+    omissions: Omissions = Omissions()
+    """What the format never records."""
+    comment_lines: Sequence[int] = ()
+    """The lines that have comments, which saving over the file would destroy."""
     style: object = None
     """How the file was laid out. Only the format that read it looks inside, to write it alike."""
     header: Header | None = None
@@ -43,6 +47,17 @@ class Contents(NamedTuple):
     data: Stretch | None = None
     """The bytes that the partitions point into."""
     external_models: Sequence[str] = ()
+
+    @property
+    def unknown_names(self) -> list[str]:
+        """The labels of `unknowns`, each once."""
+        return sorted({unknown.label for unknown in self.unknowns})
+
+    def model_at(self, number: int) -> StoredModel:
+        """Return the model that a user asked for by its index."""
+        if not -len(self.models) <= number < len(self.models):
+            raise bad_index(number, len(self.models)).at("models")
+        return self.models[number]
 
 
 class Draft(NamedTuple):
@@ -73,5 +88,3 @@ class Format(NamedTuple):
     """Why a format without `draft` cannot be written."""
     is_compiled: bool = False
     """Whether a vendor's compiler writes it, so that what it stores is taken to be sound."""
-    leaves_out: frozenset[Omission] = frozenset()
-    """What a sound file of this format may lack."""

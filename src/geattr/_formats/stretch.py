@@ -62,8 +62,6 @@ def changed_since_loading(path: Path) -> FormatError:
 class Stretch:
     """A run of bytes in a file. Slicing it reads nothing."""
 
-    __slots__ = ("_file", "_range")
-
     def __init__(self, file: _File, positions: range) -> None:
         self._file, self._range = file, positions
 

@@ -83,10 +83,14 @@ class _Reader:
         if own_tables or root_tables:
             model = self._parse(expand(wire, own_tables + root_tables))
             drop_tables(model)
-        if header.version < VERSION_2 and has_unknown_fields(wire, self._model_class):
+        may_be_mobile = header.version < VERSION_2
+        if may_be_mobile and has_unknown_fields(wire, self._model_class):
             _renumber_mobile_rows(model)
         kernels = [data[name] for name in _KERNEL_PARTITIONS if name in data]
-        return StoredModel(model, table, data.get("WEIGHTS_DATA"), kernels), own_tables
+        weights = data.get("WEIGHTS_DATA")
+        return StoredModel(
+            model, table, weights, kernels, runs_held_graphs=may_be_mobile
+        ), own_tables
 
     def _submodel(self, submodel: Stretch, depth: int) -> Contents:
         if depth > MAX_FLOW_DEPTH:

@@ -15,6 +15,7 @@ from geattr._formats.binary import (
     too_deep,
     unknown_fields,
 )
+from geattr._formats.gaps import Unknown
 from geattr._formats.interface import Contents, Draft, Format, StoredModel
 from geattr._formats.source import TextStyle
 from geattr._formats.text.dump import read_dump, starts_like_text
@@ -34,12 +35,19 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     model = parse_model(wire, str(too_deep()), model_class)
     if has_no_op(model) and (unknown_names or style.bare_graph):
         raise FormatError(NO_GRAPH)
-    return Contents([StoredModel(model)], unknown_names=sorted(unknown_names), style=style)
+    return Contents([StoredModel(model)], [*map(_unknown, sorted(unknown_names))], style=style)
+
+
+def _unknown(label: str) -> Unknown:
+    message, _, name = label.rpartition(".")
+    return Unknown("field" if message else "enum", name, message, name, ())
 
 
 def _draft(model: ModelDef, style: object) -> Draft:
     lost = unknown_fields(serialize_model(model), type(model))
-    return Draft(partial(_write, model, style if isinstance(style, TextStyle) else TextStyle()), lost)
+    return Draft(
+        partial(_write, model, style if isinstance(style, TextStyle) else TextStyle()), lost
+    )
 
 
 def _write(model: ModelDef, style: TextStyle, stream: BinaryIO) -> None:
@@ -62,5 +70,4 @@ TEXT = Format(
     recognises=_recognises,
     read=_read,
     draft=_draft,
-    leaves_out=frozenset({"weights"}),
 )

@@ -1,0 +1,126 @@
+"""Taking a model's weights along when it is saved."""
+
+from __future__ import annotations
+
+import filecmp
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from geattr._errors import FormatError, GeAttrError
+from geattr._files.atomic import replacing
+from geattr._files.constants import (
+    FILE_CONSTANT,
+    LeftOutError,
+    embed,
+    file_reference,
+    is_constant,
+    is_external,
+    merged_span,
+)
+from geattr._files.weights import Weights, naming
+from geattr._formats import Stretch, check_size
+from geattr._graph import graphs_in
+from geattr.runtime import place_of
+
+if TYPE_CHECKING:
+    from geattr._generated.ge.messages import ModelDef, OpDef
+
+
+class Luggage:
+    """What must change or be copied for a model to keep its weights in a new folder."""
+
+    def __init__(self, model: ModelDef, weights: Weights, folder: Path | None) -> None:
+        """Work it out, or refuse. A stream has no `folder`. Nothing is written yet."""
+        self._model, self._weights, self._folder = model, weights, folder
+        # These two go by the constants' order, since the changes are made to a copy of the model.
+        self._data: dict[int, bytes | Stretch] = {}
+        self._new_names: dict[int, Path] = {}
+        self._files: dict[Path, Path] = {}
+        """The file that each new file is a copy of."""
+        for number, op in enumerate(_constants(model)):
+            try:
+                self._plan(number, op)
+            except LeftOutError:
+                continue
+            except GeAttrError as error:
+                problem = f"{error.problem}; or save without weights"
+                raise FormatError(problem, error.place or place_of(op)) from None
+
+    def packed_model(self) -> ModelDef:
+        """Return the model to write. The user's own is never changed."""
+        if not (self._data or self._new_names):
+            return self._model
+        check_size(sum(map(len, self._data.values())))
+        model = type(self._model)()
+        model.CopyFrom(self._model)
+        for number, op in enumerate(_constants(model)):
+            if (data := self._data.get(number)) is not None:
+                with naming(op):
+                    embed(op, data if isinstance(data, bytes) else data.read())
+            elif number in self._new_names and (reference := file_reference(op)):
+                op.attr[reference.key].s = os.fsencode(self._new_names[number])
+        return model
+
+    def copy_files(self) -> None:
+        """Copy the weight files. A different file that is already there is never replaced."""
+        for new, old in self._files.items():
+            if new.exists() and not filecmp.cmp(old, new, shallow=False):
+                raise FormatError(f"{str(new)!r} already holds other weights")
+        for new, old in self._files.items():
+            if not new.exists():
+                new.parent.mkdir(parents=True, exist_ok=True)
+                with replacing(new) as stream:
+                    stream.writelines(Stretch.of_file(old).chunks())
+
+    def _plan(self, number: int, op: OpDef) -> None:
+        if is_external(op) and not self._weights.replaces_its_file(op):
+            self._plan_file(number, op)
+        elif is_external(op) or _may_be_merged(op):
+            found = self._weights.find(op)
+            if is_external(op) or isinstance(found, Stretch):
+                self._data[number] = found
+
+    def _plan_file(self, number: int, op: OpDef) -> None:
+        if (reference := file_reference(op)) is None:
+            return
+        origin = self._weights.ownership.of_op(op)
+        is_compiled = origin is not None and origin.folder.is_compiled
+        if origin is not None and origin.folder.path == self._folder and not is_compiled:
+            return
+        try:
+            data = self._weights.find(op)
+        except FormatError:
+            if _means_the_same_anywhere(op, is_compiled):
+                return
+            raise
+        assert origin is not None and isinstance(data, Stretch)
+        if self._folder is None:
+            raise FormatError(f"its file {reference.name!r} cannot go along into a stream")
+        new = self._folder / data.path.relative_to(origin.folder.path)
+        if not Path(os.path.realpath(new)).is_relative_to(self._folder):
+            raise FormatError(f"its file {reference.name!r} would be outside the new folder")
+        if self._files.setdefault(new, data.path) == new:
+            del self._files[new]
+        # GE finds a Const's file from the model's folder, but a FileConstant's from its own.
+        if op.type == FILE_CONSTANT:
+            self._new_names[number] = new
+        elif self._folder / reference.name != new:
+            self._new_names[number] = new.relative_to(self._folder)
+
+
+def _constants(model: ModelDef) -> Iterator[OpDef]:
+    return (op for placed in graphs_in(model) for op in filter(is_constant, placed.graph.op[:]))
+
+
+def _may_be_merged(op: OpDef) -> bool:
+    return "value" in op.attr and merged_span(op.attr["value"].t.desc) is not None
+
+
+def _means_the_same_anywhere(op: OpDef, is_compiled: bool) -> bool:
+    """Return whether GE would look for an op's file in the same place, wherever the model is."""
+    reference = file_reference(op)
+    if op.type != FILE_CONSTANT or reference is None:
+        return False
+    return reference.key == "file_path" or (not is_compiled and os.path.isabs(reference.name))

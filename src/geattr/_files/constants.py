@@ -1,0 +1,115 @@
+"""What a constant op says about itself: its type and shape, and where its data is."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from geattr._errors import FormatError
+from geattr._generated.ge.attr_map import get_attr_int
+from geattr._generated.ge.kinds import DATA_TYPE, LIST_INT
+from geattr._generated.ge.messages import TensorDescriptor
+from geattr._generated.ge.op_attr import get_op_attr_int, get_op_attr_str, get_op_attr_tensor
+from geattr._tensors import recorded, set_data_type
+
+if TYPE_CHECKING:
+    from geattr._generated.ge.messages import OpDef
+
+CONST_TYPES = ("Const", "Constant")
+FILE_CONSTANT = "FileConstant"
+
+_ALL_TYPES = frozenset((*CONST_TYPES, FILE_CONSTANT))
+
+
+class LeftOutError(FormatError):
+    """A constant's data was left out of the file, as it is from most dumps. That is no damage."""
+
+
+class Span(NamedTuple):
+    """Where a tensor's data is in an `.om`'s block of weights."""
+
+    offset: int
+    size: int
+
+
+class FileReference(NamedTuple):
+    """How a constant names the file that holds its data."""
+
+    key: str
+    """The attribute that has the name: `location` or `file_path`."""
+    name: str
+    offset: int = 0
+    length: int = 0
+    """For a FileConstant, 0 stands for the size of its tensor."""
+
+
+def is_constant(op: OpDef) -> bool:
+    """Return whether an op is a Const, a Constant or a FileConstant."""
+    return op.type in _ALL_TYPES
+
+
+def is_external(op: OpDef) -> bool:
+    """Return whether GE takes an op's data from a file of its own."""
+    if op.type in CONST_TYPES:
+        return "location" in op.attr and "length" in op.attr
+    return op.type == FILE_CONSTANT
+
+
+def const_descriptor(op: OpDef) -> TensorDescriptor:
+    """Return the descriptor of a constant's data, which is not always that of its output."""
+    if op.type == FILE_CONSTANT:
+        return _file_constant_descriptor(op)
+    if op.type in CONST_TYPES and "value" not in op.attr and op.output_desc:
+        return op.output_desc[0]  # Most dumps drop the value.
+    return get_op_attr_tensor(op, "value").desc
+
+
+def _file_constant_descriptor(op: OpDef) -> TensorDescriptor:
+    desc = TensorDescriptor()
+    if op.output_desc:
+        desc.MergeFromString(op.output_desc[0].SerializeToString())  # It may be of another schema.
+    if (data_type := recorded(op, "dtype", DATA_TYPE)) is not None:
+        set_data_type(desc, data_type)
+    # Before compilation the descriptor is empty. After it, its shape may be the tiled one.
+    if not desc.shape.dim and (shape := recorded(op, "shape", LIST_INT)):
+        desc.shape.dim.extend(shape)
+    return desc
+
+
+def merged_span(desc: TensorDescriptor) -> Span | None:
+    """Return the place in the block of weights that a descriptor points to, if it does."""
+    offset = get_attr_int(desc.attr, "merged_offset", None)  # HiAI's, for which 0 is a place.
+    if offset is None:
+        offset = get_attr_int(desc.attr, "data_offset", desc.data_offset) or None
+    if offset is None:
+        return None
+    return Span(offset, get_attr_int(desc.attr, "weight_size", desc.weight_size))
+
+
+def file_reference(op: OpDef) -> FileReference | None:
+    """Return the file that an op which `is_external` names, or `None` if it has only an id."""
+    location = get_op_attr_str(op, "location", "")
+    if op.type != FILE_CONSTANT:
+        return FileReference("location", location, 0, get_op_attr_int(op, "length"))
+    if location:
+        offset, length = get_op_attr_int(op, "offset", 0), get_op_attr_int(op, "length", 0)
+        return FileReference("location", location, offset, length)
+    file_path = get_op_attr_str(op, "file_path", "")
+    return FileReference("file_path", file_path) if file_path else None
+
+
+def embed(op: OpDef, data: bytes) -> None:
+    """Make a constant hold its data itself, and name no file that GE would load in its place."""
+    if op.type == FILE_CONSTANT:
+        descriptor = const_descriptor(op).SerializeToString()
+        op.type = "Const"
+        op.attr["value"].t.desc.ParseFromString(descriptor)
+        (op.output_desc[0] if op.output_desc else op.output_desc.add()).ParseFromString(descriptor)
+        _remove(op, "file_path", "file_id", "offset", "dtype", "shape", "_ir_attr_names")
+    _remove(op, "location", "length")
+    op.attr["value"].t.data = data
+
+
+def _remove(op: OpDef, *keys: str) -> None:
+    for key in keys:
+        if key in op.attr:
+            del op.attr[key]

@@ -1,0 +1,179 @@
+"""Which constants came with which file.
+
+An offset or a relative path means something only in the file that it was loaded from. Two builds
+of one network have equal ops and different weights, so no comparison can tell their ops apart.
+We therefore remember the very message objects that were loaded. Protobuf copies a message whenever
+it is appended or assigned, so an op that was brought in from elsewhere never has those objects.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import TYPE_CHECKING, NamedTuple
+
+from geattr._errors import GeAttrError
+from geattr._files.constants import (
+    FILE_CONSTANT,
+    FileReference,
+    Span,
+    file_reference,
+    is_constant,
+    is_external,
+    merged_span,
+)
+from geattr._graph import graphs_in, listed_graphs
+
+if TYPE_CHECKING:
+    from google.protobuf.message import Message
+
+    from geattr._files.weight_files import WeightFolder
+    from geattr._formats import StoredModel, Stretch
+    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
+
+
+class Origin(NamedTuple):
+    """A constant as it was loaded."""
+
+    folder: WeightFolder
+    block: Stretch | None
+    """The block of weights that its offset counts from."""
+    graph: str
+    op: str
+    pointer: Span | FileReference | None
+    data_beside_file: bytes
+    """The inline data of a Const that also names a file. If that changes, the user replaced it."""
+
+
+class Ownership:
+    """The origins of the constants of some models."""
+
+    def __init__(self, models: Sequence[ModelDef]) -> None:
+        """Start with no known origin."""
+        self._models = models
+        self._origins: dict[int, tuple[Message, Origin]] = {}
+        """By the `id` of a witness, which is kept so that nothing else can get that `id`."""
+        self._unsearched: list[tuple[ModelDef, WeightFolder]] = []
+
+    def claim_loaded(self, models: Sequence[StoredModel], folder: WeightFolder) -> None:
+        """Record the constants of models that were just read."""
+        for number, stored in enumerate(models):
+            blocks = _compiled_blocks(stored, models[number + 1 :])
+            walk = graphs_in if stored.runs_held_graphs else listed_graphs
+            for placed in walk(stored.model):
+                self._claim(placed.graph, folder, blocks.get(placed.graph.name, stored.weights))
+            # The search for graphs in attributes is slow. With no block to mistake, it can wait.
+            if stored.weights is None:
+                self._unsearched.append((stored.model, folder))
+
+    def claim_copies(self, source: Ownership) -> None:
+        """Give each constant the origin of the one in `source` that it is a copy of."""
+        source._search_attributes()
+        by_pointer: dict[object, set[Origin]] = defaultdict(set)
+        for _, origin in source._origins.values():
+            by_pointer[origin.pointer].add(origin)
+            by_pointer[origin.pointer, origin.op].add(origin)
+        for graph, op in self._constants():
+            pointer = _pointer(op)
+            twins = by_pointer.get((pointer, op.name)) or by_pointer[pointer]
+            twins = {origin for origin in twins if origin.graph == graph.name} or twins
+            if len({(origin.folder, origin.block) for origin in twins}) == 1:
+                self._record(op, next(iter(twins)))
+
+    def of_tensor(self, op: OpDef) -> Origin | None:
+        """Return the origin of an op's tensor, if that very tensor was loaded."""
+        return self._find(_tensor_witnesses(op))
+
+    def of_op(self, op: OpDef) -> Origin | None:
+        """Return the origin of a constant, if it was loaded, even if it was edited since."""
+        return self._find(_witnesses(op))
+
+    def __getstate__(self) -> tuple[object, ...]:
+        """A copy has new objects, so the origins go by their witnesses' order."""
+        self._search_attributes()
+        entries = (self._origins.get(id(witness)) for witness in self._all_witnesses())
+        return self._models, [entry and entry[1] for entry in entries]
+
+    def __setstate__(self, state: tuple[Sequence[ModelDef], list[Origin | None]]) -> None:
+        self._models, origins = state
+        self._unsearched = []
+        pairs = zip(self._all_witnesses(), origins, strict=True)
+        self._origins = {id(witness): (witness, origin) for witness, origin in pairs if origin}
+
+    def _find(self, witnesses: list[Message]) -> Origin | None:
+        if not any(id(witness) in self._origins for witness in witnesses):
+            self._search_attributes()
+        return next((self._origins[id(w)][1] for w in witnesses if id(w) in self._origins), None)
+
+    def _search_attributes(self) -> None:
+        while self._unsearched:
+            model, folder = self._unsearched.pop()
+            listed = {placed.path for placed in listed_graphs(model)}
+            for placed in graphs_in(model):
+                if placed.path not in listed:
+                    self._claim(placed.graph, folder, None)
+
+    def _claim(self, graph: GraphDef, folder: WeightFolder, block: Stretch | None) -> None:
+        graph_name = graph.name
+        for op in filter(is_constant, graph.op[:]):
+            pointer = _pointer(op)
+            has_both = isinstance(pointer, FileReference) and "value" in op.attr
+            data = op.attr["value"].t.data if has_both else b""
+            self._record(op, Origin(folder, block, graph_name, op.name, pointer, data))
+
+    def _record(self, op: OpDef, origin: Origin) -> None:
+        for witness in _witnesses(op):
+            self._origins[id(witness)] = witness, origin
+
+    def _constants(self) -> Iterator[tuple[GraphDef, OpDef]]:
+        graphs = (placed.graph for model in self._models for placed in graphs_in(model))
+        return ((graph, op) for graph in graphs for op in filter(is_constant, graph.op[:]))
+
+    def _all_witnesses(self) -> Iterator[Message]:
+        return (witness for _, op in self._constants() for witness in _witnesses(op))
+
+
+def _tensor_witnesses(op: OpDef) -> list[Message]:
+    if "value" in op.attr and (value := op.attr["value"]).HasField("t"):
+        return [value.t.desc]
+    return []
+
+
+def _witnesses(op: OpDef) -> list[Message]:
+    """Return the parts of a constant that show where it came from.
+
+    The op itself would not do, since it stays the same object when another is copied over it.
+    """
+    keys = ("location", "file_path", "dtype") if op.type == FILE_CONSTANT else ("location",)
+    attrs = op.attr
+    return _tensor_witnesses(op) + [attrs[key] for key in keys if key in attrs]
+
+
+def _pointer(op: OpDef) -> Span | FileReference | None:
+    try:
+        if is_external(op):
+            return file_reference(op)
+        return merged_span(op.attr["value"].t.desc) if "value" in op.attr else None
+    except GeAttrError:
+        return None  # The file still loads. The error comes when this op's data is asked for.
+
+
+def _compiled_blocks(root: StoredModel, later: Sequence[StoredModel]) -> dict[str, Stretch | None]:
+    """Return the block of weights of each graph in a dynamic model that was compiled apart.
+
+    The graphs below such a graph, such as the branches of an If, were compiled along with it.
+    """
+    if root.repeats_root:
+        return {}
+    compiled = takewhile(lambda stored: stored.repeats_root, later)
+    blocks = {stored.model.graph[0].name: stored.weights for stored in compiled}
+    graphs = {graph.name: graph for graph in root.model.graph}
+    pending = list(blocks)
+    while pending:
+        parent = pending.pop()
+        for child in {name for op in graphs[parent].op for name in op.subgraph_name}:
+            if child in graphs and child not in blocks:
+                blocks[child] = blocks[parent]
+                pending.append(child)
+    return blocks
