@@ -91,9 +91,9 @@ def test_finding_ops_follows_edits():
     file = ModelFile(parse(ModelDef, NESTED))
     file.op("deep").name = "renamed"
     assert file.op("renamed").name == "renamed"
-    file.model.graph[1].op.add(name="inner")
+    file.model.graph[1].op.add(name="x[0]*")
     with pytest.raises(geattr.AmbiguousNameError):
-        file.op("inner")
+        file.op("x[0]*")
     del file.model.graph[0]
     assert file.op("twin").id == 2
     with pytest.raises(KeyError):

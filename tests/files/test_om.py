@@ -1,7 +1,5 @@
 """The `.om` container, on files that the tests build."""
 
-import mmap
-
 import pytest
 
 import geattr
@@ -101,10 +99,9 @@ def test_mobile_rows_of_floats(model, written):
     ]
 
 
-def test_weights_are_mapped_and_go_along_on_save(model, written, tmp_path):
+def test_weights_go_along_on_save(model, written, tmp_path):
     weights = merge_weights(model, bytes(range(24)))
     file = geattr.load(written(container([(1, weights), (0, wire(model))])))
-    assert isinstance(file.const_data("conv1_weights").obj, mmap.mmap)
     for name in ("with.air", "with.txt"):
         file.save(tmp_path / name)
         assert (

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+import sys
+from typing import Any
 
 import click
 
 from geattr._cli import options
 from geattr._cli.screen import progress
 from geattr._files import ModelFile
+from geattr._formats import FORMATS
+
+_STANDARD_OUTPUT = ("-", "/dev/stdout")
 
 drop_unknown = click.option(
-    "--drop-unknown", is_flag=True, help="Save even if that loses fields that geattr lacks."
+    "--drop-unknown", is_flag=True, help="Save even if that loses comments or unknown fields."
 )
 
 
@@ -21,7 +25,7 @@ drop_unknown = click.option(
 @click.option(
     "--format",
     "file_format",
-    type=click.Choice(["air", "text"]),
+    type=click.Choice(sorted(name for name, each in FORMATS.items() if each.draft)),
     help="By default, OUT's extension decides.",
 )
 @click.option(
@@ -34,12 +38,14 @@ drop_unknown = click.option(
 def convert_command(
     source: str,
     target: str,
-    file_format: Literal["air", "text"] | None,
+    file_format: str | None,
     weights: bool,
     model: int | None,
     drop_unknown: bool,
 ) -> None:
-    """Convert an .om, an .air or a dump to an .air or a dump.
+    """Convert a model file to an .air or a dump.
+
+    If OUT is -, the result goes to standard output.
 
     \b
     Example:
@@ -50,6 +56,9 @@ def convert_command(
 
 
 def save(file: ModelFile, path: str, **how: Any) -> None:
-    """Save a file, with progress."""
+    """Save a file, with progress, or to standard output if the path is `-`."""
+    if path in _STANDARD_OUTPUT:
+        file.save(sys.stdout.buffer, **how)
+        return
     with progress(f"Writing {path}"):
         file.save(path, **how)

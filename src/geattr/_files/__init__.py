@@ -1,5 +1,6 @@
 """Model files: opening and saving them, and their weights and kernels."""
 
+from geattr._files.atomic import replacing
 from geattr._files.constants import (
     CONST_TYPES,
     FILE_CONSTANT,
@@ -26,4 +27,5 @@ __all__ = [
     "is_constant",
     "is_external",
     "load",
+    "replacing",
 ]

@@ -90,12 +90,12 @@ class Luggage:
         if origin is not None and origin.folder.path == self._folder and not is_compiled:
             return
         try:
-            data = self._weights.find(op)
+            data = self._weights.in_file(op)
         except FormatError:
             if _means_the_same_anywhere(op, is_compiled):
                 return
             raise
-        assert origin is not None and isinstance(data, Stretch)
+        assert origin is not None
         if self._folder is None:
             raise FormatError(f"its file {reference.name!r} cannot go along into a stream")
         new = self._folder / data.path.relative_to(origin.folder.path)
@@ -123,4 +123,4 @@ def _means_the_same_anywhere(op: OpDef, is_compiled: bool) -> bool:
     reference = file_reference(op)
     if op.type != FILE_CONSTANT or reference is None:
         return False
-    return reference.key == "file_path" or (not is_compiled and os.path.isabs(reference.name))
+    return reference.key == "file_path" or (not is_compiled and reference.name.startswith("/"))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any, BinaryIO, Generic, cast, overload
+from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar, cast, overload
 
 from geattr._errors import FormatError, MissingError
 from geattr._files.constants import const_descriptor, embed, is_constant
@@ -12,7 +12,8 @@ from geattr._files.schemas import GraphT, ModelT, OpT
 from geattr._files.source import Source
 from geattr._files.weights import ConstLocation, naming
 from geattr._files.wrapping import wrap
-from geattr._graph import Graph, OpFinder, PlacedGraph, graphs_in, listed_graphs
+from geattr._generated.ge.messages import TensorDef
+from geattr._graph import Graph, OpFinder, PlacedGraph, data_inputs, graphs_in, listed_graphs
 from geattr._paths import parse
 
 if TYPE_CHECKING:
@@ -22,7 +23,10 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from geattr._formats import Format, Header, Omissions, Partition, Unknown
-    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDef
+    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
+    from geattr.runtime.ops import OpView
+
+ViewT = TypeVar("ViewT", bound="OpView")
 
 
 class ModelFile(Generic[ModelT, GraphT, OpT]):
@@ -50,8 +54,8 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
         If its constants are copies of a loaded file's, give that file as `weights_from`.
         """
         if not isinstance(model, Source):
-            model = wrap(model, weights_from and weights_from._source)
-        self._source = model
+            model = wrap(model, weights_from._source if weights_from else None)
+        self._source: Source = model
         self._contents, self._weights = model.contents, model.weights
         self._finder = OpFinder(list(self._distinct().values()))
 
@@ -155,6 +159,11 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
         for placed in self.placed_graphs():
             yield from cast("list[OpT]", placed.graph.op[:])
 
+    def ops_of(self, view: type[ViewT]) -> Iterator[ViewT]:
+        """Yield a typed view of each op of one type, such as `geattr.ops.Conv2D`."""
+        wanted = view.prototype.type
+        return (view.of(op) for op in cast("Iterator[OpDef]", self.ops()) if op.type == wanted)
+
     def op(self, name: str, graph: str | GraphT | Graph | None = None) -> OpT:
         """Return the op of exactly that name. If several graphs have one, say which graph."""
         scope = graph.graph_def if isinstance(graph, Graph) else graph
@@ -182,15 +191,19 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
         """Return a constant's bytes, wherever they are. `LeftOutError` means the file has none."""
         return memoryview(self._weights.read(self._op_def(op)))
 
-    def const_array(self, op: OpT | str) -> NDArray[Any]:
-        """Return a constant as a NumPy array, in the layout it is stored in. Needs the extra."""
-        from geattr._generated.ge.messages import TensorDef
-        from geattr.tensors import to_array
+    def const_array(self, op: OpT | str, *, original: bool = False) -> NDArray[Any]:
+        """Return a constant as a NumPy array. It needs the `numpy` extra.
+
+        The array is in the layout that is stored, or with `original` in the one before compilation.
+        """
+        from geattr._tensors.arrays import to_array
 
         constant = self._op_def(op)
         data = self._weights.read(constant)
         with naming(constant):
-            return to_array(TensorDef(desc=const_descriptor(constant)), data)
+            tensor = TensorDef()
+            tensor.desc.MergeFromString(const_descriptor(constant).SerializeToString())
+            return to_array(tensor, data, original=original, consumers=self._consumers(constant))
 
     def const_copy(self, op: OpT | str) -> OpT:
         """Return a copy of a constant that holds its own data, so that any graph can take it."""
@@ -252,3 +265,11 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def _place_of(self, graph: GraphDef) -> PlacedGraph:
         return next(placed for placed in self._all_graphs() if placed.graph is graph)
+
+    def _consumers(self, op: OpDef) -> Iterator[OpDef]:
+        for placed in self._all_graphs():
+            if op in Graph(placed.graph):
+                for other in placed.graph.op:
+                    if any(port and port.op == op.name for port in data_inputs(other)):
+                        yield other
+                return

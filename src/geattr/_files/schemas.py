@@ -25,11 +25,11 @@ class SchemaPackage(Protocol[ModelT, GraphT, OpT]):  # type: ignore[misc]
     """A module that has the messages of a `ge_ir.proto`."""
 
     @property
-    def ModelDef(self) -> type[ModelT]: ...  # noqa: N802
+    def ModelDef(self) -> type[ModelT]: ...
     @property
-    def GraphDef(self) -> type[GraphT]: ...  # noqa: N802
+    def GraphDef(self) -> type[GraphT]: ...
     @property
-    def OpDef(self) -> type[OpT]: ...  # noqa: N802
+    def OpDef(self) -> type[OpT]: ...
 
 
 def is_model_class(cls: object) -> TypeGuard[type[messages.ModelDef]]:

@@ -31,7 +31,7 @@ class WeightFolder(NamedTuple):
         for candidate in self._candidates(op, name):
             path = Path(os.path.normpath(self.path / candidate))
             # Unlike `Path.is_file`, this takes a name that no file can have for a missing file.
-            if os.path.isfile(self.path / candidate):
+            if os.path.isfile(self.path / candidate):  # noqa: PTH113
                 return self._inside(self.path / candidate, path, name)
         where = f"{_COMPILED_SUBFOLDER}/ in " if self._uses_subfolder(op) else ""
         raise FormatError(f"its file {name!r} is not in {where}the model's folder")

@@ -59,7 +59,7 @@ class Weights:
     def find(self, op: OpDef) -> bytes | Stretch:
         """Return a constant's inline bytes, or the stretch of a file that has them."""
         if is_external(op) and not self.replaces_its_file(op):
-            return self._in_file(op)
+            return self.in_file(op)
         if op.type in CONST_TYPES and "value" not in op.attr:
             raise LeftOutError(_NOT_IN_FILE)
         tensor = get_op_attr_tensor(op, "value")
@@ -116,7 +116,8 @@ class Weights:
             return b""
         raise LeftOutError(_NOT_IN_FILE)
 
-    def _in_file(self, op: OpDef) -> Stretch:
+    def in_file(self, op: OpDef) -> Stretch:
+        """Return the data of an op that `is_external`."""
         if (reference := file_reference(op)) is None:
             raise LeftOutError(
                 "it names no file; a file_id is known only to the program that runs it"
