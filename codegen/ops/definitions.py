@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
+
+_GROUPS = ("INPUT", "OUTPUT", "GRAPH", "ATTR")
 
 
 class Member(NamedTuple):
@@ -16,6 +19,11 @@ class Member(NamedTuple):
     """With tuples for lists, and numbers for data types."""
 
     @property
+    def group(self) -> str:
+        """The macro's last word, such as `INPUT` for `OPTIONAL_INPUT`."""
+        return self.macro.rpartition("_")[2]
+
+    @property
     def row(self) -> tuple[object, ...]:
         """The declaration that the runtime reads."""
         details = (self.type,) if self.default is None else (self.type, self.default)
@@ -27,10 +35,13 @@ class Definition(NamedTuple):
 
     type: str
     members: tuple[Member, ...]
-    place: str = ""
-    """The file and line where it starts."""
 
     @property
     def rows(self) -> tuple[tuple[object, ...], ...]:
         """The declarations that the runtime reads."""
         return tuple(member.row for member in self.members)
+
+
+def define(op_type: str, members: Iterable[Member]) -> Definition:
+    """Return a definition with its members grouped, so that two that mean the same are equal."""
+    return Definition(op_type, tuple(sorted(members, key=lambda each: _GROUPS.index(each.group))))

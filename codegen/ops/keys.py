@@ -5,8 +5,9 @@ from __future__ import annotations
 import textwrap
 from typing import NamedTuple
 
-from codegen.ops.tables import read_rows
 from geattr._generated.ge.kinds import KINDS
+
+from .tables import read_rows
 
 _VALUE_TYPES = {kind.suffix: value_type for value_type, kind in KINDS.kinds.items()}
 _CLASSES = {"data_type": "DataType", "named_attrs": "NamedAttrs", "tensor": "TensorDef"}
@@ -28,7 +29,8 @@ def plan_keys() -> list[KeyPlan]:
 
 def _plan(row: dict[str, str]) -> KeyPlan:
     value_type = f"ValueType.{_VALUE_TYPES[row['kind']].name}"
-    arguments = [repr(row["key"]), value_type, *map(repr, row["holders"].split(","))]
+    holders = [repr(holder) for holder in row["holders"].split(",") if holder]
+    arguments = [repr(row["key"]), value_type, *holders]
     names = ", ".join(f"`{name}`" for name in row["ge_constants"].split(",") if name)
     text = f"`{row['key']}`" + (f", which GE calls {names}." if names else ".")
     docstring = textwrap.fill(text, 94)

@@ -4,14 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from codegen.ops.definitions import Definition
-from codegen.ops.keys import plan_keys
-from codegen.ops.tables import own_definitions
-from codegen.ops.views import plan_views
-from codegen.render import _ENVIRONMENT, _notice, _tidy
+from ..render import _ENVIRONMENT, _notice, _tidy
+from .definitions import Definition
+from .headers import read_headers
+from .keys import plan_keys
+from .tables import mark_data_type_ints, own_definitions
+from .views import plan_views
 
 _TABLES = "codegen/ops/tables"
+
+
+class Generated(NamedTuple):
+    """The text of each file of a package, and what its user should be told."""
+
+    files: dict[Path, str]
+    notes: list[str]
 
 
 def own_files(generated: Path, command: str) -> dict[Path, str]:
@@ -19,6 +28,13 @@ def own_files(generated: Path, command: str) -> dict[Path, str]:
     files = _package(own_definitions(), generated / "ops", _TABLES, command)
     keys = _render("keys.py", "keys.py.j2", _TABLES, command, keys=plan_keys())
     return files | {generated / "keys.py": keys}
+
+
+def header_files(headers: Sequence[Path], out: Path, command: str) -> Generated:
+    """Return the files of a package of the op types that some headers, or folders, define."""
+    definitions, notes = read_headers(headers)
+    marked = list(map(mark_data_type_ints, definitions))
+    return Generated(_package(marked, out, "REG_OP headers", command), notes)
 
 
 def _package(

@@ -9,8 +9,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from codegen.ops.definitions import Definition, Member
 from geattr import DataType
+
+from .definitions import Definition, Member, define
 
 _TABLES = Path(__file__).parent / "tables"
 
@@ -30,7 +31,7 @@ def own_definitions() -> list[Definition]:
     for row in read_rows("op_attrs.tsv"):
         # An op with no attribute has one empty row, which is all there is of one with no port.
         members[row["op"]] += [_attribute(row)] if row["attribute"] else []
-    return [mark_data_type_ints(Definition(op, tuple(each))) for op, each in members.items()]
+    return [mark_data_type_ints(define(op, each)) for op, each in members.items()]
 
 
 def mark_data_type_ints(definition: Definition) -> Definition:

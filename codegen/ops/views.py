@@ -6,8 +6,9 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from codegen.ops.definitions import Definition
 from geattr.runtime.ops import Prototypes, describe, property_name
+
+from .definitions import Definition
 
 
 class FieldPlan(NamedTuple):

@@ -63,7 +63,7 @@ AUTOMIC_ADD_ADDR_START: Final[Key[list[int]]] = Key(
 BATCH_LABEL: Final[Key[str]] = Key("_batch_label", ValueType.STRING, "OpDef")
 """`_batch_label`, which GE calls `ATTR_NAME_BATCH_LABEL`."""
 
-BATCH_NUM: Final[Key[int]] = Key("batch_num", ValueType.INT, "ModelDef", "OpDef")
+BATCH_NUM: Final[Key[int]] = Key("batch_num", ValueType.INT, "ModelDef")
 """`batch_num`, which GE calls `ATTR_MODEL_BATCH_NUM`."""
 
 BEFORE_PAD: Final[Key[list[int]]] = Key("before_pad", ValueType.LIST_INT, "OpDef")
@@ -269,7 +269,7 @@ IGNORE_PRED_FORMAT: Final[Key[bool]] = Key("ignore_pred_format", ValueType.BOOL,
 IMPLY_TYPE: Final[Key[int]] = Key("imply_type", ValueType.INT, "OpDef")
 """`imply_type`, which GE calls `ATTR_NAME_IMPLY_TYPE`."""
 
-INDEX: Final[Key[int]] = Key("index", ValueType.INT, "OpDef")
+INDEX: Final[Key[int]] = Key("index", ValueType.INT)
 """`index`, which GE calls `ATTR_NAME_INDEX`."""
 
 INFERRED_FORMAT: Final[Key[int]] = Key("inferred_format", ValueType.INT, "OpDef")
@@ -399,7 +399,7 @@ KERNEL_NAMES_PREFIX: Final[Key[list[str]]] = Key(
 LABEL_NUM: Final[Key[int]] = Key("label_num", ValueType.INT, "ModelDef", "GraphDef")
 """`label_num`, which GE calls `ATTR_MODEL_LABEL_NUM`."""
 
-LENGTH: Final[Key[int]] = Key("length", ValueType.INT, "OpDef")
+LENGTH: Final[Key[int]] = Key("length", ValueType.INT)
 """`length`, which GE calls `ATTR_NAME_LENGTH`."""
 
 LOCATION: Final[Key[str]] = Key("location", ValueType.STRING, "OpDef")
@@ -479,7 +479,7 @@ NO_PADDING_CONTINUOUS_INPUT: Final[Key[bool]] = Key(
 NO_TASK: Final[Key[bool]] = Key("_no_task", ValueType.BOOL, "OpDef")
 """`_no_task`, which GE calls `ATTR_NAME_NOTASK`."""
 
-OFFSET: Final[Key[int]] = Key("offset", ValueType.INT, "OpDef")
+OFFSET: Final[Key[int]] = Key("offset", ValueType.INT)
 """`offset`, which GE calls `ATTR_NAME_OFFSET`."""
 
 OM_COMPRESS_VERSION: Final[Key[int]] = Key("om_compress_version", ValueType.INT, "ModelDef")
@@ -496,6 +496,9 @@ OPTIONAL_INPUT_MODE: Final[Key[str]] = Key("optionalInputMode", ValueType.STRING
 
 OPT_INPUT: Final[Key[list[str]]] = Key("_opt_input", ValueType.LIST_STRING, "OpDef")
 """`_opt_input`."""
+
+OP_BATCH_NUM: Final[Key[int]] = Key("_batch_num", ValueType.INT, "OpDef")
+"""`_batch_num`, which GE calls `ATTR_NAME_BATCH_NUM`."""
 
 OP_INFER_DEPENDS: Final[Key[list[str]]] = Key("_op_infer_depends", ValueType.LIST_STRING, "OpDef")
 """`_op_infer_depends`."""
@@ -695,6 +698,14 @@ SIZE: Final[Key[int]] = Key("size", ValueType.INT, "TensorDescriptor")
 SOC_VERSION: Final[Key[str]] = Key("soc_version", ValueType.STRING, "ModelDef")
 """`soc_version`."""
 
+SPECIAL_INPUT_SIZE: Final[Key[int]] = Key("_special_input_size", ValueType.INT, "TensorDescriptor")
+"""`_special_input_size`, which GE calls `ATTR_NAME_SPECIAL_INPUT_SIZE`."""
+
+SPECIAL_OUTPUT_SIZE: Final[Key[int]] = Key(
+    "_special_output_size", ValueType.INT, "TensorDescriptor"
+)
+"""`_special_output_size`, which GE calls `ATTR_NAME_SPECIAL_OUTPUT_SIZE`."""
+
 SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD: Final[Key[list[int]]] = Key(
     "_src_out_peer_index_for_ge_txt_load", ValueType.LIST_INT, "OpDef"
 )
@@ -769,6 +780,16 @@ TENSOR_DESC_DATA_TYPE: Final[Key[int]] = Key(
 )
 """`__tensor_desc_data_type__`."""
 
+TENSOR_MAX_SHAPE: Final[Key[list[int]]] = Key(
+    "_tensor_max_shape", ValueType.LIST_INT, "TensorDescriptor"
+)
+"""`_tensor_max_shape`, which GE calls `ATTR_NAME_TENSOR_MAX_SHAPE`."""
+
+TENSOR_NO_TILING_MEM_TYPE: Final[Key[bool]] = Key(
+    "_tensor_no_tiling_mem_type", ValueType.BOOL, "TensorDescriptor"
+)
+"""`_tensor_no_tiling_mem_type`, which GE calls `ATTR_NAME_TENSOR_NO_TILING_MEM_TYPE`."""
+
 TIDX: Final[Key[DataType]] = Key("Tidx", ValueType.DATA_TYPE, "OpDef")
 """`Tidx`, which GE calls `CONCAT_V2_ATTR_TIDX`, `SUM_ATTR_TIDX`."""
 
@@ -816,7 +837,7 @@ USER_DESIGNATE_SHAPE_ORDER: Final[Key[list[str]]] = Key(
 )
 """`user_designate_shape_order`, which GE calls `ATTR_USER_DESIGNEATE_SHAPE_ORDER`."""
 
-VALUE: Final[Key[TensorDef]] = Key("value", ValueType.TENSOR, "OpDef")
+VALUE: Final[Key[TensorDef]] = Key("value", ValueType.TENSOR)
 """`value`, which GE calls `ATTR_NAME_WEIGHTS`."""
 
 VARIABLE_SIZE: Final[Key[int]] = Key("variable_size", ValueType.INT, "ModelDef")
@@ -996,6 +1017,7 @@ __all__ = [
     "OPP_VERSION",
     "OPTIONAL_INPUT_MODE",
     "OPT_INPUT",
+    "OP_BATCH_NUM",
     "OP_INFER_DEPENDS",
     "OP_NEED_MULTI_TASK",
     "OP_NO_TILING",
@@ -1051,6 +1073,8 @@ __all__ = [
     "SINGLE_OP_SCENE",
     "SIZE",
     "SOC_VERSION",
+    "SPECIAL_INPUT_SIZE",
+    "SPECIAL_OUTPUT_SIZE",
     "SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD",
     "SRC_T",
     "STREAM_NUM",
@@ -1071,6 +1095,8 @@ __all__ = [
     "TBE_OP_ATOMIC_OUTPUT_INDEX",
     "TBE_OP_ATOMIC_WORKSPACE_FLAG",
     "TENSOR_DESC_DATA_TYPE",
+    "TENSOR_MAX_SHAPE",
+    "TENSOR_NO_TILING_MEM_TYPE",
     "TIDX",
     "TINDICES",
     "TO_BE_DELETED",

@@ -22,8 +22,8 @@ from geattr._generated.ge import (
     set_op_attr_list_bool,
     set_op_attr_list_str,
 )
-from geattr._generated.ge.kinds import INT, STR, TENSOR
-from geattr._graph import ports
+from geattr._generated.ge.kinds import INT, TENSOR
+from geattr._graph import ports, references
 from geattr._graph.edges import Port as PortName
 from geattr._prototypes import view_class
 from geattr._tensors import origin_shape_of, set_format
@@ -41,7 +41,7 @@ Source: TypeAlias = OpView | OpDef | Output
 MAX_DYNAMIC_OUTPUTS = 100_000
 
 _ViewT = TypeVar("_ViewT", bound=OpView)
-_INPUT_TYPES = ("Data", "AippData", "RefData")
+INPUT_TYPES = ("Data", "AippData", "RefData")
 _NET_OUTPUT = Prototype(
     "NetOutput", {}, [Port("x", Arity.DYNAMIC)], [Port("y", Arity.DYNAMIC)], subgraphs=[]
 )
@@ -62,7 +62,7 @@ def add_input(
 
 def add_described_input(graph: Graph, name: str, desc: TensorDescriptor) -> OpView:
     """Add a Data op that has copies of a descriptor, as the graph's next input."""
-    inputs = [op for op in graph if op.type in _INPUT_TYPES]
+    inputs = [op for op in graph if op.type in INPUT_TYPES]
     index = max([len(inputs), *(get_op_attr_int(op, keys.INDEX, -1) + 1 for op in inputs)])
     data = view_class("Data")(index=index)
     ports.record_ports(data.op, data.prototype, {}, {})
@@ -174,10 +174,9 @@ def _append(graph: Graph, name: str, op: OpDef) -> OpDef:
 
 def _edge_from(graph: Graph, source: Output) -> str:
     """Return the entry of `OpDef.input` for a new edge."""
-    # A dump numbers the edges that leave each output, and GE drops an edge whose number is taken.
     if keys.SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD in source.op.attr:
         for op in graph:
-            op.attr.pop(keys.SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD, None)
+            references.forget_edge_order(op)
     return str(PortName(source.op.name, source.number))
 
 
@@ -269,10 +268,11 @@ def _subgraph_names(prototype: Prototype, given: Mapping[str, str | Sequence[str
         if name not in given:
             problem = f"not given; name its graph, as in subgraphs={{{name!r}: ...}}"
             raise KindError(problem, f"subgraph {name!r}")
-        dynamic = arity is Arity.DYNAMIC
-        names += elements(given[name], "a list of graph names") if dynamic else [given[name]]
-    for name in names:
-        STR.encode(name)
+        graphs = given[name] if arity is Arity.DYNAMIC else [given[name]]
+        for graph_name in elements(graphs, "a list of graph names"):
+            if not isinstance(graph_name, str):
+                raise wrong_type("a graph's name", graph_name).at(f"subgraph {name!r}")
+            names.append(graph_name)
     return names
 
 

@@ -2,18 +2,18 @@
 # Do not edit. To regenerate, run: python -m codegen
 """A typed view for each op type. The stub beside this file lists them for type checkers."""
 
-from geattr.runtime.ops import OpView, Prototypes, load_view
+from geattr.runtime import ops as _runtime
 
-from ._declarations import DECLARATIONS
+from . import _declarations
 
-PROTOTYPES = Prototypes(DECLARATIONS)
+PROTOTYPES = _runtime.Prototypes(_declarations.DECLARATIONS)
 
 __all__ = ["PROTOTYPES"]
 __all__ += PROTOTYPES
 
 
-def __getattr__(name: str) -> type[OpView]:
-    return load_view(globals(), PROTOTYPES, name)
+def __getattr__(name: str) -> type[_runtime.OpView]:
+    return _runtime.load_view(globals(), PROTOTYPES, name)
 
 
 def __dir__() -> list[str]:

@@ -19,7 +19,10 @@ class Key(str, Generic[_T]):
     kind: Kind[_T]
     """The object that checks, stores and reads a value of that kind."""
     holders: tuple[str, ...]
-    """The names of the messages on which GE uses the key, such as `"OpDef"`."""
+    """The names of the messages on which the key always has this kind, such as `"OpDef"`.
+
+    A key like `value` or `offset` has none, since some op types give it another kind.
+    """
 
     def __new__(cls, key: str, value_type: ValueType, *holders: str) -> Key[_T]:
         self = super().__new__(cls, key)

@@ -6,7 +6,14 @@ from geattr._generated.ge import OpDef
 
 # `geattr.keys` is built on this package, so these are spelled out.
 _FUSED_FROM = "_datadump_original_op_names"
-_COMPILER_MARKS = ("imply_type", "_fe_imply_type", "tvm_magic", "original_op_names")
+_COMPILER_MARKS = (
+    "imply_type",
+    "_fe_imply_type",
+    "tvm_magic",
+    # Mobile and early compilers, whose op types also declare other attributes, write these.
+    "original_op_names",
+    "inferred_format",
+)
 
 
 def may_have_lost_attributes(op: OpDef) -> bool:

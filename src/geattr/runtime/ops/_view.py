@@ -44,13 +44,14 @@ class OpView:
 
     _setters: ClassVar[Mapping[str, tuple[str, _Setter]]]
     _required: ClassVar[frozenset[str]]
-    _blank: ClassVar[bytes]
+    _defaults: ClassVar[OpDef]
 
     def __init__(self, /, **values: object) -> None:
         setters = self._setters
         if not setters.keys() >= values.keys() >= self._required:
             raise self._bad_arguments(values)
-        self.op = op = OpDef.FromString(self._blank)
+        self.op = op = OpDef()
+        op.CopyFrom(self._defaults)
         for name, value in values.items():
             key, store = setters[name]
             store(op, key, value)
@@ -108,16 +109,16 @@ def view_namespace(prototype: Prototype) -> dict[str, object]:
     """Return the body of the view class for an op type."""
     named = {property_name(key): attribute for key, attribute in prototype.attributes.items()}
     setters = {name: (each.name, _setter(each)) for name, each in named.items()}
-    blank = OpDef(type=prototype.type)
+    defaults = OpDef(type=prototype.type)
     for name, (key, store) in setters.items():
         if named[name].default is not None:
-            store(blank, key, named[name].default)
+            store(defaults, key, named[name].default)
     return {
         "__slots__": (),
         "prototype": prototype,
         "_setters": setters,
         "_required": frozenset(name for name, each in named.items() if each.required),
-        "_blank": blank.SerializeToString(),
+        "_defaults": defaults,
         **{name: _property(attribute) for name, attribute in named.items()},
     }
 
@@ -167,16 +168,13 @@ def _default(view: OpView, attribute: Attribute) -> object:
         raise _another_type(view.prototype.type, op)
     reason = why_no_default(op, key)
     if attribute.default is not None and reason is None:
-        return _as_lists(attribute.default)
+        # Reading it back gives a new list, and a float that is rounded as a stored one is.
+        return attribute.read(view._defaults.attr[key])
     if attribute.default is not None:
         problem = f"not found, and its default may be false: {reason}"
     else:
         problem = "not found, and it has no default" + (f"; {reason}" if reason else "")
     raise MissingError(problem, key, op.attr).at(place_of(op, key))
-
-
-def _as_lists(value: object) -> object:
-    return list(map(_as_lists, value)) if isinstance(value, tuple) else value
 
 
 def _another_type(expected: str, op: OpDef) -> KindError:
