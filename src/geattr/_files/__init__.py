@@ -9,6 +9,9 @@ from geattr._files.constants import (
     is_constant,
     is_external,
 )
+from geattr._files.kernel_files import save_kernels
+from geattr._files.kernel_uses import kernel_names
+from geattr._files.kernels import Kernel
 from geattr._files.loading import load
 from geattr._files.model_file import ModelFile
 from geattr._files.weights import ConstLocation
@@ -21,11 +24,14 @@ __all__ = [
     "FILE_CONSTANT",
     "OM_IS_READ_ONLY",
     "ConstLocation",
+    "Kernel",
     "LeftOutError",
     "ModelFile",
     "const_descriptor",
     "is_constant",
     "is_external",
+    "kernel_names",
     "load",
     "replacing",
+    "save_kernels",
 ]

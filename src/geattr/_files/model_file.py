@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar, cast, overloa
 
 from geattr._errors import FormatError, MissingError
 from geattr._files.constants import const_descriptor, embed, is_constant
+from geattr._files.kernels import Kernel, kernels_in
 from geattr._files.schemas import GraphT, ModelT, OpT
 from geattr._files.source import Source
 from geattr._files.weights import ConstLocation, naming
@@ -220,6 +221,10 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
                 if "value" in op.attr and op.attr["value"].t is tensor:
                     return self._weights.read(op)
         return self._weights.inline(tensor)
+
+    def kernels(self) -> list[Kernel]:
+        """Return the compiled kernels whose binaries the file holds, in the order of their ops."""
+        return kernels_in(self._contents)
 
     def save(
         self,

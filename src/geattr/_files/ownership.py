@@ -10,10 +10,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from typing import TYPE_CHECKING, NamedTuple
 
 from geattr._errors import GeAttrError
+from geattr._files.compiled import compiled_graphs
 from geattr._files.constants import (
     FILE_CONSTANT,
     FileReference,
@@ -58,14 +58,14 @@ class Ownership:
 
     def claim_loaded(self, models: Sequence[StoredModel], folder: WeightFolder) -> None:
         """Record the constants of models that were just read."""
-        for number, stored in enumerate(models):
-            blocks = _compiled_blocks(stored, models[number + 1 :])
-            walk = graphs_in if stored.runs_held_graphs else listed_graphs
-            for placed in walk(stored.model):
-                self._claim(placed.graph, folder, blocks.get(placed.graph.name, stored.weights))
-            # The search for graphs in attributes is slow. With no block to mistake, it can wait.
-            if stored.weights is None:
-                self._unsearched.append((stored.model, folder))
+        for graph, _, compiled_into in compiled_graphs(models):
+            self._claim(graph, folder, compiled_into.weights)
+        # The search for graphs in attributes is slow. With no block to mistake, it can wait.
+        self._unsearched = [
+            (stored.model, folder)
+            for stored in models
+            if stored.weights is None and not stored.runs_held_graphs
+        ]
 
     def claim_copies(self, source: Ownership) -> None:
         """Give each constant the origin of the one in `source` that it is a copy of."""
@@ -157,23 +157,3 @@ def _pointer(op: OpDef) -> Span | FileReference | None:
         return merged_span(op.attr["value"].t.desc) if "value" in op.attr else None
     except GeAttrError:
         return None  # The file still loads. The error comes when this op's data is asked for.
-
-
-def _compiled_blocks(root: StoredModel, later: Sequence[StoredModel]) -> dict[str, Stretch | None]:
-    """Return the block of weights of each graph in a dynamic model that was compiled apart.
-
-    The graphs below such a graph, such as the branches of an If, were compiled along with it.
-    """
-    if root.repeats_root:
-        return {}
-    compiled = takewhile(lambda stored: stored.repeats_root, later)
-    blocks = {stored.model.graph[0].name: stored.weights for stored in compiled}
-    graphs = {graph.name: graph for graph in root.model.graph}
-    pending = list(blocks)
-    while pending:
-        parent = pending.pop()
-        for child in {name for op in graphs[parent].op for name in op.subgraph_name}:
-            if child in graphs and child not in blocks:
-                blocks[child] = blocks[parent]
-                pending.append(child)
-    return blocks

@@ -4,6 +4,7 @@ from geattr._formats.binary import check_size, has_unknown_fields, serialize_mod
 from geattr._formats.gaps import Omissions, Unknown
 from geattr._formats.interface import Contents, Draft, Format, StoredModel
 from geattr._formats.om.header import Header
+from geattr._formats.om.kernel_store import kernel_records
 from geattr._formats.om.partitions import Partition
 from geattr._formats.registry import DEFAULT_FORMAT, FORMATS, read_file
 from geattr._formats.stretch import Stretch, changed_since_loading
@@ -24,6 +25,7 @@ __all__ = [
     "changed_since_loading",
     "check_size",
     "has_unknown_fields",
+    "kernel_records",
     "read_file",
     "serialize_model",
     "unknown_fields",
