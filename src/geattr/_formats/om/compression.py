@@ -7,8 +7,8 @@ The same ones come up again and again, so each is expanded once and then looked 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cache
-from itertools import filterfalse
 from typing import Any, NamedTuple, TypeVar
 
 from geattr._errors import FormatError, GeAttrError
@@ -29,12 +29,24 @@ _T = TypeVar("_T")
 MAX_GROWTH = 200
 """How many times its own size a model may expand to. Real ones grow about twofold."""
 
-_VERSION, _NAMES = "om_compress_version", "attr_name_enum"
-_FLAGS, _STRINGS = "attrs_use_string_value", "attr_value_enum"
+_SMALL_MODEL_ALLOWANCE = 1 << 24
 
-_KEY_FIELD = field_key(1, DELIMITED)
-_SECOND_FIELD = field_key(2, DELIMITED)  # An entry's value, and the map of a NamedAttrs.
-_SHORT_CODED_KEYS = {_KEY_FIELD + bytes([size, 0]) for size in (2, 3, 4)}
+# The model attributes that describe the compression.
+_VERSION = "om_compress_version"
+_NAMES = "attr_name_enum"
+_FLAGS = "attrs_use_string_value"
+_STRINGS = "attr_value_enum"
+
+# A coded key is this mark, then an index in base 127, lowest digit first, each stored plus one.
+_CODED = b"\0"
+_BASE = 127
+_MAX_DIGITS = 9
+
+_ENTRY_KEY = field_key(1, DELIMITED)
+_ENTRY_VALUE = field_key(2, DELIMITED)
+_NAMED_ATTRS_ENTRY = field_key(NamedAttrs.ATTR_FIELD_NUMBER, DELIMITED)
+_CODED_ENTRY_STARTS = {_ENTRY_KEY + bytes([1 + digits]) + _CODED for digits in (1, 2, 3)}
+"""How an entry's bytes start when its key comes first and is coded, as it nearly always is."""
 
 # Each message's repeated fields, with the message that they hold, or `None` to keep their bytes.
 _SHALLOW_SCHEMA: dict[str, dict[str, str | None]] = {
@@ -50,6 +62,7 @@ class Tables(NamedTuple):
 
     names: list[bytes]
     holds_strings: list[bool]
+    """For each name, whether its values are indexes into `strings`."""
     strings: list[bytes]
 
 
@@ -61,7 +74,7 @@ def tables_of(model: ModelDef) -> list[Tables]:
         version = get_model_attr_int(model, _VERSION)
         flags = get_model_attr_list_bool(model, _FLAGS)
         name_count = get_model_attr_list_size_str(model, _NAMES)
-        get_model_attr_list_size_str(model, _STRINGS)
+        get_model_attr_list_size_str(model, _STRINGS)  # It raises unless the table is there.
     except GeAttrError as error:
         raise damaged(f"its attribute tables are unsound: {error}") from None
     if version != 1:
@@ -81,7 +94,8 @@ def drop_tables(model: ModelDef) -> None:
 def expand(wire: bytes, tables: Sequence[Tables]) -> bytes:
     """Expand a sound `ModelDef`. A key that one table leaves coded goes to the next."""
     model = _shallow()["ModelDef"].FromString(wire)
-    expander = _Expander(tables, room=min(MAX_GROWTH * len(wire) + 2**24, MAX_MODEL_SIZE))
+    room = min(MAX_GROWTH * len(wire) + _SMALL_MODEL_ALLOWANCE, MAX_MODEL_SIZE)
+    expander = _Expander(tables, room)
     for graph in model.graph:
         for op in graph.op:
             expander.expand_op(op)
@@ -91,6 +105,7 @@ def expand(wire: bytes, tables: Sequence[Tables]) -> bytes:
 
 @cache
 def _shallow() -> dict[str, Any]:
+    """Return the message classes of the shallow schema. Other fields pass through as unknown."""
     from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
     file = FileDescriptorProto(name="shallow.proto", syntax="proto3")
@@ -108,6 +123,8 @@ def _shallow() -> dict[str, Any]:
 
 
 class _Memo(dict[bytes, _T]):
+    """A function's results, which are quicker to look up here than through `functools.cache`."""
+
     def __init__(self, compute: Callable[[bytes], _T]) -> None:
         self._compute = compute
 
@@ -121,11 +138,14 @@ class _Name(NamedTuple):
 
     name: str
     key_wire: bytes
+    """The name as the first field of a map entry."""
     string_tables: list[list[bytes]]
     """The tables that its value points into."""
 
 
 class _Expander:
+    """Expands the ops of one model, to at most `room` bytes."""
+
     def __init__(self, tables: Sequence[Tables], room: int) -> None:
         self._tables, self._room = tables, room
         self._names = _Memo(self._name)
@@ -143,10 +163,11 @@ class _Expander:
 
     def _expand_map(self, entries: Any) -> None:
         stored = entries[:]
-        expanded = [*map(self._expanded_entry, stored)]
-        if b"" in expanded:
+        found = [*map(self._expanded_entry, stored)]
+        expanded = [*filter(None, found)]
+        if len(expanded) < len(stored):
             # Of two entries with one key the last counts, and a plain key beats its coded twin.
-            expanded = [*filter(None, expanded), *filterfalse(self._expanded_entry, stored)]
+            expanded += [entry for entry, new in zip(stored, found, strict=True) if new is None]
         self._spend(sum(map(len, expanded)))
         entries[:] = expanded
 
@@ -163,58 +184,57 @@ class _Expander:
         expanded: bytes = descriptor.SerializeToString()
         return expanded
 
-    def _entry(self, wire: bytes) -> bytes:
-        """Return a coded map entry expanded, or nothing for a plain one."""
-        # Writers put the key first. Unless the value holds strings, only that part changes.
-        if wire[:3] in _SHORT_CODED_KEYS:
-            end = 2 + wire[1]
-            _, key_wire, string_tables = self._names[wire[2:end]]
-            if not string_tables:
-                self._spend(len(key_wire))
-                return key_wire + wire[end:]
+    def _entry(self, wire: bytes) -> bytes | None:
+        """Return a map entry expanded, or `None` if its key is not coded."""
+        if wire[:3] in _CODED_ENTRY_STARTS:
+            key_end = 2 + wire[1]  # The field's number and the key's length take a byte each.
+            name = self._names[wire[2:key_end]]
+            if not name.string_tables:  # Then only the key changes.
+                self._spend(len(name.key_wire))
+                return name.key_wire + wire[key_end:]
         # Parsed inside a map, since protobuf 4.21 loses the value of an entry that stands alone.
-        entries = NamedAttrs.FromString(delimited(_SECOND_FIELD, wire)).attr
+        entries = NamedAttrs.FromString(delimited(_NAMED_ATTRS_ENTRY, wire)).attr
         key = next(iter(entries), "")
-        if not key.startswith("\0"):
-            return b""
-        name, key_wire, string_tables = self._names[key.encode()]
-        self._spend(len(key_wire))
-        value = entries[key]
-        for strings in string_tables:
-            self._expand_value(value, name, strings)
-        return key_wire + delimited(_SECOND_FIELD, value.SerializeToString())
+        if not key.encode().startswith(_CODED):
+            return None
+        name, value = self._names[key.encode()], entries[key]
+        self._spend(len(name.key_wire))
+        for strings in name.string_tables:
+            self._expand_value(value, name.name, strings)
+        return name.key_wire + delimited(_ENTRY_VALUE, value.SerializeToString())
 
     def _name(self, key: bytes) -> _Name:
         string_tables = []
-        for names, holds_strings, strings in self._tables:
-            if key.startswith(b"\0"):
-                index = _name_index(key, len(names))
-                key = names[index]
-                string_tables += [strings] * holds_strings[index]
-        if key.startswith(b"\0") or key.decode(errors="ignore").encode() != key:
-            raise damaged(f"an attribute's name expands to {key[:60]!r}")
-        return _Name(key.decode(), delimited(_KEY_FIELD, key), string_tables)
+        for tables in self._tables:
+            if key.startswith(_CODED):
+                index = _name_index(key, len(tables.names))
+                key = tables.names[index]
+                if tables.holds_strings[index]:
+                    string_tables.append(tables.strings)
+        if not key.startswith(_CODED):
+            with suppress(UnicodeDecodeError):
+                return _Name(key.decode(), delimited(_ENTRY_KEY, key), string_tables)
+        raise damaged(f"an attribute's name expands to {key[:60]!r}")
 
     def _expand_value(self, attr: AttrDef, key: str, strings: list[bytes]) -> None:
-        if attr.HasField("i") and 0 <= attr.i < len(strings):
-            attr.s = value = strings[attr.i]
-            self._spend(len(value))
-            return
-        if not attr.HasField("i") and attr.list.val_type != AttrDef.ListValue.VT_LIST_INT:
+        is_single = attr.HasField("i")
+        if not is_single and attr.list.val_type != AttrDef.ListValue.VT_LIST_INT:
             raise damaged(f"attribute {key[:60]!r} should hold indexes into the string table")
-        indexes = attr.list.i[:]
-        if attr.HasField("i") or not all(0 <= index < len(strings) for index in indexes):
+        indexes = [attr.i] if is_single else attr.list.i[:]
+        values = [strings[index] for index in indexes if 0 <= index < len(strings)]
+        if len(values) < len(indexes):
             raise damaged(f"attribute {key[:60]!r} points outside the string table")
-        values = [strings[index] for index in indexes]
         self._spend(sum(map(len, values)))
-        attr.list.CopyFrom(AttrDef.ListValue(s=values, val_type=AttrDef.ListValue.VT_LIST_STRING))
+        if is_single:
+            attr.s = values[0]
+        else:
+            attr.list.CopyFrom(AttrDef.ListValue(s=values, val_type=AttrDef.ListValue.VT_LIST_STRING))
 
 
 def _name_index(key: bytes, count: int) -> int:
-    """Read a NUL, then digits in base 127, lowest first and each stored plus one."""
-    digits = key[1:]
-    if 0 < len(digits) < 10 and 0 < min(digits) <= max(digits) < 128:
-        index: int = sum((digit - 1) * 127**place for place, digit in enumerate(digits))
+    digits = [byte - 1 for byte in key.removeprefix(_CODED)[: _MAX_DIGITS + 1]]
+    if 0 < len(digits) <= _MAX_DIGITS and all(0 <= digit < _BASE for digit in digits):
+        index: int = sum(digit * _BASE**place for place, digit in enumerate(digits))
         if index < count:
             return index
     raise damaged(f"the attribute key {key[:60]!r} points outside the name table")
