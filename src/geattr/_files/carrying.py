@@ -19,7 +19,7 @@ from geattr._files.constants import (
     is_external,
     merged_span,
 )
-from geattr._files.weights import Weights, naming
+from geattr._files.weights import Weights
 from geattr._formats import Stretch, check_size
 from geattr._graph import graphs_in
 from geattr.runtime import place_of
@@ -31,25 +31,35 @@ if TYPE_CHECKING:
 class Luggage:
     """What must change or be copied for a model to keep its weights in a new folder."""
 
-    def __init__(self, model: ModelDef, weights: Weights, folder: Path | None) -> None:
-        """Work it out, or refuse. A stream has no `folder`. Nothing is written yet."""
-        self._model, self._weights, self._folder = model, weights, folder
-        # These two go by the constants' order, since the changes are made to a copy of the model.
+    def __init__(self, model: ModelDef, weights: Weights) -> None:
+        """Start with the one change that every save needs."""
+        self._model, self._weights = model, weights
+        self._constants = list(_constants(model))
+        # These two go by position in `_constants`, since the changes are made to a copy.
         self._data: dict[int, bytes | Stretch] = {}
         self._new_names: dict[int, Path] = {}
         self._files: dict[Path, Path] = {}
         """The file that each new file is a copy of."""
-        for number, op in enumerate(_constants(model)):
+        for number, op in enumerate(self._constants):
+            if is_external(op) and weights.replaces_its_file(op):
+                self._data[number] = weights.find(op)  # Or else GE would load the old file.
+
+    def pack_for(self, folder: Path | None) -> None:
+        """Add what lies outside the model, or refuse. A stream has no `folder`."""
+        for number, op in enumerate(self._constants):
             try:
-                self._plan(number, op)
+                if is_external(op) and number not in self._data:
+                    self._pack_file(number, op, folder)
+                elif _may_be_merged(op) and isinstance(found := self._weights.find(op), Stretch):
+                    self._data[number] = found
             except LeftOutError:
                 continue
             except GeAttrError as error:
                 problem = f"{error.problem}; or save without weights"
                 raise FormatError(problem, error.place or place_of(op)) from None
 
-    def packed_model(self) -> ModelDef:
-        """Return the model to write. The user's own is never changed."""
+    def model_to_write(self) -> ModelDef:
+        """Return the model with the changes made. The user's own is never changed."""
         if not (self._data or self._new_names):
             return self._model
         check_size(sum(map(len, self._data.values())))
@@ -57,8 +67,7 @@ class Luggage:
         model.CopyFrom(self._model)
         for number, op in enumerate(_constants(model)):
             if (data := self._data.get(number)) is not None:
-                with naming(op):
-                    embed(op, data if isinstance(data, bytes) else data.read())
+                embed(op, data if isinstance(data, bytes) else data.read())
             elif number in self._new_names and (reference := file_reference(op)):
                 op.attr[reference.key].s = os.fsencode(self._new_names[number])
         return model
@@ -74,20 +83,12 @@ class Luggage:
                 with replacing(new) as stream:
                     stream.writelines(Stretch.of_file(old).chunks())
 
-    def _plan(self, number: int, op: OpDef) -> None:
-        if is_external(op) and not self._weights.replaces_its_file(op):
-            self._plan_file(number, op)
-        elif is_external(op) or _may_be_merged(op):
-            found = self._weights.find(op)
-            if is_external(op) or isinstance(found, Stretch):
-                self._data[number] = found
-
-    def _plan_file(self, number: int, op: OpDef) -> None:
+    def _pack_file(self, number: int, op: OpDef, folder: Path | None) -> None:
         if (reference := file_reference(op)) is None:
             return
         origin = self._weights.ownership.of_op(op)
         is_compiled = origin is not None and origin.folder.is_compiled
-        if origin is not None and origin.folder.path == self._folder and not is_compiled:
+        if origin is not None and origin.folder.path == folder and not is_compiled:
             return
         try:
             data = self._weights.in_file(op)
@@ -96,18 +97,18 @@ class Luggage:
                 return
             raise
         assert origin is not None
-        if self._folder is None:
+        if folder is None:
             raise FormatError(f"its file {reference.name!r} cannot go along into a stream")
-        new = self._folder / data.path.relative_to(origin.folder.path)
-        if not Path(os.path.realpath(new)).is_relative_to(self._folder):
+        new = folder / data.path.relative_to(origin.folder.path)
+        if not Path(os.path.realpath(new)).is_relative_to(folder):
             raise FormatError(f"its file {reference.name!r} would be outside the new folder")
-        if self._files.setdefault(new, data.path) == new:
-            del self._files[new]
-        # GE finds a Const's file from the model's folder, but a FileConstant's from its own.
+        if new != data.path:
+            self._files[new] = data.path
+        # GE finds a Const's file from the model's folder, but opens a FileConstant's as it stands.
         if op.type == FILE_CONSTANT:
             self._new_names[number] = new
-        elif self._folder / reference.name != new:
-            self._new_names[number] = new.relative_to(self._folder)
+        elif folder / reference.name != new:
+            self._new_names[number] = new.relative_to(folder)
 
 
 def _constants(model: ModelDef) -> Iterator[OpDef]:

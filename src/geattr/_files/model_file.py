@@ -6,16 +6,11 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar, cast, overload
 
-from geattr._errors import FormatError, MissingError
-from geattr._files.constants import const_descriptor, embed, is_constant
-from geattr._files.kernels import Kernel, kernels_in
+from geattr._errors import FormatError
 from geattr._files.schemas import GraphT, ModelT, OpT
+from geattr._files.search import Search
 from geattr._files.source import Source
-from geattr._files.weights import ConstLocation, naming
 from geattr._files.wrapping import wrap
-from geattr._generated.ge.messages import TensorDef
-from geattr._graph import Graph, OpFinder, PlacedGraph, data_inputs, graphs_in, listed_graphs
-from geattr._paths import parse
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -23,8 +18,11 @@ if TYPE_CHECKING:
     from google.protobuf.message import Message
     from numpy.typing import NDArray
 
+    from geattr._files.kernels import Kernel
+    from geattr._files.weights import ConstLocation
     from geattr._formats import Format, Header, Omissions, Partition, Unknown
-    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
+    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDef
+    from geattr._graph import Graph, PlacedGraph
     from geattr.runtime.ops import OpView
 
 ViewT = TypeVar("ViewT", bound="OpView")
@@ -58,10 +56,10 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
             model = wrap(model, weights_from._source if weights_from else None)
         self._source: Source = model
         self._contents, self._weights = model.contents, model.weights
-        self._finder = OpFinder(list(self._distinct().values()))
+        self._search = Search(model.contents)
 
     def __repr__(self) -> str:
-        return f"<ModelFile {self.path or self._root.name!r}>"
+        return f"<ModelFile {str(self.path or '') or self._contents.models[0].model.name!r}>"
 
     # What the file is.
 
@@ -116,17 +114,14 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def partition_chunks(self, partition: Partition) -> Iterator[bytes]:
         """Yield the bytes of a section of an `.om`, a megabyte at a time."""
-        data, models = self._contents.data, self._contents.models
-        if data is None or not any(partition in stored.partitions for stored in models):
-            raise FormatError("this is not one of the file's partitions")
-        return data[partition.offset : partition.offset + partition.size].chunks()
+        return self._contents.data_of(partition).chunks()
 
     # Its models, graphs and ops.
 
     @property
     def model(self) -> ModelT:
         """The root model."""
-        return cast("ModelT", self._root)
+        return cast("ModelT", self._contents.models[0].model)
 
     @property
     def models(self) -> list[ModelT]:
@@ -135,16 +130,11 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def distinct_models(self) -> dict[int, ModelT]:
         """Return `models` by index, without the compiled subgraphs, which the root has too."""
-        return cast("dict[int, ModelT]", self._distinct())
+        return cast("dict[int, ModelT]", dict(self._search.distinct_models))
 
     def graph(self, name: str | None = None) -> Graph:
         """Return the root graph, or the graph of that name, with its edges."""
-        if name is None:
-            if not self._root.graph:
-                raise MissingError("the model has no graph")
-            return Graph(self._root.graph[0], self._root)
-        graph = self._finder.graph(name)
-        return Graph(graph, self._contents.models[self._place_of(graph).model].model)
+        return self._search.graph(name)
 
     def graphs(self) -> Iterator[GraphT]:
         """Yield every graph once, those held in attributes and in nested models too."""
@@ -152,8 +142,7 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def placed_graphs(self) -> Iterator[PlacedGraph]:
         """Like `graphs`, with each one's model and its attribute path from that model."""
-        for number, model in self._distinct().items():
-            yield from graphs_in(model, number)
+        return self._search.placed_graphs()
 
     def ops(self) -> Iterator[OpT]:
         """Yield the ops of every graph."""
@@ -167,20 +156,11 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def op(self, name: str, graph: str | GraphT | Graph | None = None) -> OpT:
         """Return the op of exactly that name. If several graphs have one, say which graph."""
-        scope = graph.graph_def if isinstance(graph, Graph) else graph
-        return cast("OpT", self._finder.op(name, cast("str | GraphDef | None", scope)).op)
+        return cast("OpT", self._search.op(name, cast("str | GraphDef | Graph | None", graph)))
 
     def locate(self, path: str, model: int | None = None) -> tuple[ModelT, str]:
         """Return a model and a path from it, given a path that may start with any `op["name"]`."""
-        root = self._contents.model_at(model or 0).model
-        match parse(path):
-            case [(_, True, "op", _), (_, False, str(name), _), *_]:
-                if model is not None:
-                    self._finder.op(name, root.graph[0])
-                    return cast("ModelT", root), f"graph[0].{path}"
-                placed = self._place_of(self._finder.op(name).graph)
-                return self.models[placed.model], f"{placed.path}.{path}"
-        return cast("ModelT", root), path
+        return cast("tuple[ModelT, str]", self._search.locate(path, model))
 
     # Its weights and kernels.
 
@@ -197,33 +177,22 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
         The array is in the layout that is stored, or with `original` in the one before compilation.
         """
-        from geattr._tensors.arrays import to_array
-
         constant = self._op_def(op)
-        data = self._weights.read(constant)
-        with naming(constant):
-            tensor = TensorDef()
-            tensor.desc.MergeFromString(const_descriptor(constant).SerializeToString())
-            return to_array(tensor, data, original=original, consumers=self._consumers(constant))
+        return self._weights.array(constant, self._search.readers_of(constant), original=original)
 
     def const_copy(self, op: OpT | str) -> OpT:
         """Return a copy of a constant that holds its own data, so that any graph can take it."""
-        original = self._op_def(op)
-        copy = type(original)()
-        copy.CopyFrom(original)
-        embed(copy, self._weights.read(original))
-        return cast("OpT", copy)
+        return cast("OpT", self._weights.copy(self._op_def(op)))
 
     def tensor_data(self, tensor: TensorDef) -> bytes:
         """Return the bytes of any tensor of the file, even if it is a constant's and has none."""
-        for placed in self._all_graphs():
-            for op in filter(is_constant, placed.graph.op[:]):
-                if "value" in op.attr and op.attr["value"].t is tensor:
-                    return self._weights.read(op)
-        return self._weights.inline(tensor)
+        constant = self._search.constant_with(tensor)
+        return self._weights.inline(tensor) if constant is None else self._weights.read(constant)
 
     def kernels(self) -> list[Kernel]:
         """Return the compiled kernels whose binaries the file holds, in the order of their ops."""
+        from geattr._files.kernels import kernels_in
+
         return kernels_in(self._contents)
 
     def save(
@@ -251,30 +220,5 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
             name = f" {os.fspath(path)}" if isinstance(path, str | os.PathLike) else ""
             raise error.at(f"cannot save{name}") from None
 
-    @property
-    def _root(self) -> ModelDef:
-        return self._contents.models[0].model
-
-    def _distinct(self) -> dict[int, ModelDef]:
-        models = enumerate(self._contents.models)
-        return {number: stored.model for number, stored in models if not stored.repeats_root}
-
     def _op_def(self, op: OpT | str) -> OpDef:
-        return self._finder.op(op).op if isinstance(op, str) else cast("OpDef", op)
-
-    def _all_graphs(self) -> Iterator[PlacedGraph]:
-        """Yield the graphs of all models, those that are quick to find first. Some come twice."""
-        for walk in (listed_graphs, graphs_in):
-            for number, stored in enumerate(self._contents.models):
-                yield from walk(stored.model, number)
-
-    def _place_of(self, graph: GraphDef) -> PlacedGraph:
-        return next(placed for placed in self._all_graphs() if placed.graph is graph)
-
-    def _consumers(self, op: OpDef) -> Iterator[OpDef]:
-        for placed in self._all_graphs():
-            if op in Graph(placed.graph):
-                for other in placed.graph.op:
-                    if any(port and port.op == op.name for port in data_inputs(other)):
-                        yield other
-                return
+        return self._search.op(op) if isinstance(op, str) else cast("OpDef", op)

@@ -46,6 +46,23 @@ class Origin(NamedTuple):
     """The inline data of a Const that also names a file. If that changes, the user replaced it."""
 
 
+class _Clue(NamedTuple):
+    """What a copy of a constant may still have in common with it."""
+
+    pointer: Span | FileReference | None
+    graph: str | None
+    op: str | None
+
+    def with_weaker_ones(self) -> tuple[_Clue, _Clue, _Clue, _Clue]:
+        pointer, graph, op = self
+        return (
+            self,
+            _Clue(pointer, graph, None),
+            _Clue(pointer, None, op),
+            _Clue(pointer, None, None),
+        )
+
+
 class Ownership:
     """The origins of the constants of some models."""
 
@@ -70,16 +87,17 @@ class Ownership:
     def claim_copies(self, source: Ownership) -> None:
         """Give each constant the origin of the one in `source` that it is a copy of."""
         source._search_attributes()
-        by_pointer: dict[object, set[Origin]] = defaultdict(set)
+        # For each pointer, alone or with names, an origin in each place that it may point into.
+        index: dict[_Clue, dict[object, Origin]] = defaultdict(dict)
         for _, origin in source._origins.values():
-            by_pointer[origin.pointer].add(origin)
-            by_pointer[origin.pointer, origin.op].add(origin)
+            for clue in _Clue(origin.pointer, origin.graph, origin.op).with_weaker_ones():
+                index[clue][origin.folder, origin.block] = origin
         for graph, op in self._constants():
-            pointer = _pointer(op)
-            twins = by_pointer.get((pointer, op.name)) or by_pointer[pointer]
-            twins = {origin for origin in twins if origin.graph == graph.name} or twins
-            if len({(origin.folder, origin.block) for origin in twins}) == 1:
-                self._record(op, next(iter(twins)))
+            clues = _Clue(_pointer(op), graph.name, op.name).with_weaker_ones()
+            exact, same_graph, same_name, any_name = (index[clue] for clue in clues)
+            # The op may have been renamed or moved. If that leaves a choice, it has no origin.
+            if len(found := exact or (same_graph | same_name) or any_name) == 1:
+                self._record(op, *found.values())
 
     def of_tensor(self, op: OpDef) -> Origin | None:
         """Return the origin of an op's tensor, if that very tensor was loaded."""

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import io
 import os
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from geattr._errors import FormatError, RangeError
+from geattr._errors import FormatError, RangeError, wrong_type
 from geattr._files.atomic import real_path, replacing
 from geattr._files.carrying import Luggage
 from geattr._formats import FORMATS, Contents, Draft, Format
@@ -31,48 +32,54 @@ def save(
 ) -> None:
     """Do the work of `ModelFile.save`."""
     path = Path(target) if isinstance(target, str | os.PathLike) else None
-    real = path and real_path(path)
+    real = real_path(path) if path else None
     in_place = real is not None and real == source.path
-    make_draft = _writer(source.format, path, stated_format, in_place)
+    chosen = _chosen_format(source.format, path, stated_format, in_place)
+    if chosen.draft is None:
+        reason = chosen.read_only_reason or f"{chosen.label} cannot be written"
+        raise FormatError(f"{reason}; save it as {_writable_extensions()}")
 
-    model, luggage = _chosen_model(source.contents, number), None
+    luggage = Luggage(_chosen_model(source.contents, number), source.weights)
     if weights:
-        luggage = Luggage(model, source.weights, real and real.parent)
-        model = luggage.packed_model()
-    draft = make_draft(model, source.contents.style)
+        luggage.pack_for(real.parent if real else None)
+    draft = chosen.draft(luggage.model_to_write(), source.contents.style)
     if not drop_unknown:
         _refuse_losses(source.contents, draft, in_place)
 
-    with (
-        replacing(Path(target))
-        if isinstance(target, str | os.PathLike)
-        else nullcontext(target) as stream
-    ):
-        if luggage:
-            luggage.copy_files()
+    with _opened(target) as stream:
+        if chosen.is_binary and stream.isatty():
+            raise FormatError(
+                "binary output would garble the terminal; redirect it, or ask for text"
+            )
+        luggage.copy_files()
         draft.write(stream)
 
 
-def _writer(
-    own: Format, path: Path | None, stated: str | None, in_place: bool
-) -> Callable[[ModelDef, object], Draft]:
-    writable = [each for each in FORMATS.values() if each.draft]
-    extensions = " or ".join(sorted(each.extensions[0] for each in writable))
-    if stated is not None and stated not in FORMATS:
-        names = " or ".join(sorted(f'"{each.name}"' for each in writable))
-        raise RangeError(f"expected the format {names}, found {stated!r}")
+def _opened(target: str | os.PathLike[str] | BinaryIO) -> AbstractContextManager[BinaryIO]:
+    if isinstance(target, str | os.PathLike):
+        return replacing(Path(target))
+    if not isinstance(target, io.BufferedIOBase) and "b" not in getattr(target, "mode", ""):
+        raise wrong_type("a path or a binary stream", target)
+    return nullcontext(target)
 
+
+def _chosen_format(own: Format, path: Path | None, stated: str | None, in_place: bool) -> Format:
+    if stated is not None and stated not in FORMATS:
+        names = " or ".join(sorted(f'"{name}"' for name, each in FORMATS.items() if each.draft))
+        raise RangeError(f"expected the format {names}, found {stated!r}")
     implied = own if in_place else _format_of_extension(path)
-    chosen = FORMATS[stated] if stated else implied
-    if chosen is None and not own.draft:
-        raise FormatError(f"the name gives no format; use {extensions}, or state the format")
-    chosen = chosen or own
-    # A compiled model cannot be made again from what we write, so it is never replaced.
-    refused = implied if implied and implied.is_compiled else chosen
-    if refused.draft is None or chosen.draft is None:
-        reason = refused.read_only_reason or f"{refused.label} cannot be written"
-        raise FormatError(f"{reason}; save it as {extensions}")
-    return chosen.draft
+    # A compiled model cannot be made again from what we write, so nothing may take its place.
+    if implied and (implied.is_compiled or stated is None):
+        return implied
+    if stated is None and own.draft is None:
+        raise FormatError(
+            f"the name gives no format; use {_writable_extensions()}, or state the format"
+        )
+    return FORMATS[stated] if stated else own
+
+
+def _writable_extensions() -> str:
+    return " or ".join(sorted(each.extensions[0] for each in FORMATS.values() if each.draft))
 
 
 def _format_of_extension(path: Path | None) -> Format | None:

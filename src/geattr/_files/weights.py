@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from geattr._errors import FormatError, GeAttrError
 from geattr._files.constants import (
     CONST_TYPES,
     LeftOutError,
     Span,
+    const_descriptor,
+    embed,
     file_reference,
     is_external,
     merged_span,
 )
 from geattr._files.weight_files import data_in_file, part_of
 from geattr._formats import Stretch, changed_since_loading
+from geattr._generated.ge.messages import TensorDef
 from geattr._generated.ge.op_attr import get_op_attr_tensor
 from geattr._tensors import data_size_of
 from geattr.runtime import place_of
@@ -25,15 +28,13 @@ from geattr.runtime import place_of
 if TYPE_CHECKING:
     from pathlib import Path
 
+    from numpy.typing import NDArray
+
     from geattr._files.ownership import Origin, Ownership
     from geattr._formats import Omissions
-    from geattr._generated.ge.messages import OpDef, TensorDef
+    from geattr._generated.ge.messages import OpDef
 
 _NOT_IN_FILE = "its data is not in this file"
-
-
-class ForeignError(FormatError):
-    """A constant points into a file, but was not loaded with the model that it is now in."""
 
 
 class ConstLocation(NamedTuple):
@@ -65,7 +66,7 @@ class Weights:
         tensor = get_op_attr_tensor(op, "value")
         if data := tensor.data:
             return data
-        if span := merged_span(tensor.desc):
+        if (span := merged_span(tensor.desc)) and (span.size or data_size_of(tensor.desc) != 0):
             return self._in_block(self.ownership.of_tensor(op), span)
         return self.inline(tensor)
 
@@ -84,14 +85,32 @@ class Weights:
             found = self.find(op)
             return found if isinstance(found, bytes) else found.read()
 
+    def array(self, op: OpDef, readers: Iterable[OpDef], *, original: bool) -> NDArray[Any]:
+        """Return a constant as an array. The layout of some early weights shows in their readers."""
+        from geattr._tensors.arrays import to_array
+
+        data = self.read(op)
+        with naming(op):
+            tensor = TensorDef()
+            tensor.desc.MergeFromString(const_descriptor(op).SerializeToString())
+            return to_array(tensor, data, original=original, consumers=readers)
+
+    def copy(self, op: OpDef) -> OpDef:
+        """Return a copy of a constant that holds its own data."""
+        copy = type(op)()
+        copy.CopyFrom(op)
+        embed(copy, self.read(op))
+        return copy
+
     def inline(self, tensor: TensorDef) -> bytes:
         """Return a tensor's own data, unless it was left out."""
-        data = tensor.data
-        if not data and data_size_of(tensor.desc) != 0:
-            if reason := self._omissions.reason("TensorDef.data"):
-                raise LeftOutError(f"{_NOT_IN_FILE}: {reason}")
-            if data_size_of(tensor.desc) or merged_span(tensor.desc):
-                raise LeftOutError(_NOT_IN_FILE)
+        data, size = tensor.data, data_size_of(tensor.desc)
+        if data or size == 0:
+            return data
+        if reason := self._omissions.reason("TensorDef.data"):
+            raise LeftOutError(f"{_NOT_IN_FILE}: {reason}")
+        if size is not None:
+            raise LeftOutError(_NOT_IN_FILE)
         return data
 
     def replaces_its_file(self, op: OpDef) -> bool:
@@ -105,15 +124,13 @@ class Weights:
             return tensor.data != origin.data_beside_file
         return data_size_of(tensor.desc) == 0
 
-    def _in_block(self, origin: Origin | None, span: Span) -> bytes | Stretch:
+    def _in_block(self, origin: Origin | None, span: Span) -> Stretch:
         if origin is None or (origin.block is not None and span != origin.pointer):
             raise _foreign("the weights of an .om")
         if origin.block is not None:
             return part_of(origin.block, span.offset, span.size, "WEIGHTS_DATA")
-        if origin.folder.is_compiled and span.size:
-            raise FormatError("its data should be in WEIGHTS_DATA, which its model lacks")
         if origin.folder.is_compiled:
-            return b""
+            raise FormatError("its data should be in WEIGHTS_DATA, which its model lacks")
         raise LeftOutError(_NOT_IN_FILE)
 
     def in_file(self, op: OpDef) -> Stretch:
@@ -133,10 +150,11 @@ class Weights:
         return data
 
 
-def _foreign(where: str) -> ForeignError:
-    return ForeignError(
+def _foreign(where: str) -> FormatError:
+    return FormatError(
         f"its data is in {where}, but it was not loaded with this model. "
-        "Copy a constant with const_copy, and a model with ModelFile(model, weights_from=file)"
+        "Copy a constant with file.const_copy(op), "
+        "or a model with ModelFile(model, weights_from=file)"
     )
 
 

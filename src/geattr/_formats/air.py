@@ -49,4 +49,5 @@ AIR = Format(
     recognises=_could_be_air,
     read=_read,
     draft=_draft,
+    is_binary=True,
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from geattr._errors import bad_index
+from geattr._errors import FormatError, bad_index
 from geattr._formats.gaps import Omissions, Unknown
 
 if TYPE_CHECKING:
@@ -59,6 +59,12 @@ class Contents(NamedTuple):
             raise bad_index(number, len(self.models)).at("models")
         return self.models[number]
 
+    def data_of(self, partition: Partition) -> Stretch:
+        """Return the bytes of one of the file's partitions."""
+        if self.data is None or not any(partition in each.partitions for each in self.models):
+            raise FormatError("this is not one of the file's partitions")
+        return self.data[partition.offset : partition.offset + partition.size]
+
 
 class Draft(NamedTuple):
     """A model that is ready to be written."""
@@ -86,5 +92,7 @@ class Format(NamedTuple):
     """Prepares to write a model in a `Contents.style`. Whatever can refuse does so here."""
     read_only_reason: str = ""
     """Why a format without `draft` cannot be written."""
+    is_binary: bool = False
+    """Whether its bytes must be kept from a terminal."""
     is_compiled: bool = False
     """Whether a vendor's compiler writes it, so that what it stores is taken to be sound."""

@@ -106,7 +106,7 @@ class Stretch:
         """Return the stretch in a form that is safe to read long after the file was loaded."""
         file = self._file._replace(path=self.path.resolve())
         if file.version.size <= _SMALL_FILE:
-            file = file._replace(content=file.read(0, file.version.size))
+            file = file._replace(content=self._file.read(0, file.version.size))
         elif 0 <= (age := time.time() - file.version.changed / 1e9) < _CLOCK_TICK:
             time.sleep(_CLOCK_TICK - age)  # From then on, any write changes the time stamp.
         return Stretch(file, self._range)

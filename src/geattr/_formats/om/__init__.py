@@ -12,5 +12,6 @@ OM = Format(
     read=read_om,
     read_only_reason="an .om cannot be written, "
     "since an edit would not reach the kernels that are compiled into it",
+    is_binary=True,
     is_compiled=True,
 )

@@ -228,7 +228,9 @@ class _Expander:
         if is_single:
             attr.s = values[0]
         else:
-            attr.list.CopyFrom(AttrDef.ListValue(s=values, val_type=AttrDef.ListValue.VT_LIST_STRING))
+            attr.list.CopyFrom(
+                AttrDef.ListValue(s=values, val_type=AttrDef.ListValue.VT_LIST_STRING)
+            )
 
 
 def _name_index(key: bytes, count: int) -> int:
