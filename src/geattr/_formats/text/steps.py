@@ -1,0 +1,96 @@
+"""What a regular line does in a message of a given type."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from geattr._formats.scalars import key_of
+from geattr._formats.text.values import Encoder, encoder_for
+from geattr._wire import is_repeated
+
+_LONGEST_REMEMBERED_LINE = 1 << 10
+_MOST_REMEMBERED_LINES = 1 << 13
+"""When one type has remembered this many lines, it forgets them. That bounds the memory."""
+
+# A NamedTuple would be slower to make and to unpack, and that happens for every line.
+Step = tuple[
+    bytes,  # The wire bytes that the line adds.
+    int,  # The bit of its field, which must not be set yet. A repeated field has none.
+    int,  # The bit that it sets. As in protobuf, a plain field's default value sets none.
+    "MessageType | None",  # The type of the block that it opens.
+]
+
+CLOSE: Step = (b"", 0, 0, None)
+"""The step of the line `}`."""
+
+
+class Scalar(NamedTuple):
+    """A field that is not a message."""
+
+    key: bytes
+    encode: Encoder
+    bit: int
+    default: bytes | None
+    """The encoded value that leaves the field unset, if one does."""
+
+
+class MessageType:
+    """One message type: its fields by name, and the lines that were seen in it."""
+
+    def __init__(self, descriptor: Any, types: MessageTypes) -> None:
+        self.descriptor = descriptor
+        self._types = types
+        self.steps: dict[bytes, Step] = {}
+        fields = {field.name.encode(): field for field in descriptor.fields}
+        self.scalars = {name: _scalar(f) for name, f in fields.items() if not f.message_type}
+        self._openers = {
+            name + brace: field
+            for name, field in fields.items()
+            if field.message_type
+            for brace in (b" {", b": {")
+        }
+
+    def learn(self, line: bytes) -> Step | None:
+        """Return a new line's step, or `None` unless it is regular and the schema allows it."""
+        content = line.strip()
+        name, _, value = content.partition(b": ")
+        if scalar := self.scalars.get(name):
+            key, encode, bit, default = scalar
+            try:
+                wire = encode(value)
+            except ValueError:
+                return None
+            step: Step = (key + wire, bit, 0 if wire == default else bit, None)
+        elif content == b"}":
+            step = CLOSE
+        elif field := self._openers.get(content):
+            # The zero stands for the block's length, which is known only at its end.
+            bit = _bit_of(field)
+            step = (key_of(field) + b"\0", bit, bit, self._types[field.message_type])
+        else:
+            return None
+        if len(line) <= _LONGEST_REMEMBERED_LINE:
+            if len(self.steps) >= _MOST_REMEMBERED_LINES:
+                self.steps.clear()
+            self.steps[line] = step
+        return step
+
+
+class MessageTypes(dict[Any, MessageType]):
+    """The type of each descriptor, made when it is first needed."""
+
+    def __missing__(self, descriptor: Any) -> MessageType:
+        return self.setdefault(descriptor, MessageType(descriptor, self))
+
+
+def _scalar(field: Any) -> Scalar:
+    encode = encoder_for(field)
+    zero = b'""' if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else b"0"
+    default = None if field.has_presence else encode(zero)
+    return Scalar(key_of(field), encode, _bit_of(field), default)
+
+
+def _bit_of(field: Any) -> int:
+    # The members of a oneof share a bit, since only one of them may be set.
+    first = field.containing_oneof.fields[0] if field.containing_oneof else field
+    return 0 if is_repeated(field) else int(1 << first.index)
