@@ -1,79 +1,104 @@
-"""A text dump as a whole: its root message, and the way it was saved."""
+"""A text dump as a whole: reading it, and writing it in the style that it was saved in."""
 
 from __future__ import annotations
 
 import codecs
-import re
-from typing import NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from geattr._errors import FormatError
-from geattr._formats.binary import model_of_graph
-from geattr._formats.other_files import onnx_text_error
-from geattr._formats.source import TextStyle
-from geattr._formats.text.reader import text_to_wire
-from geattr._formats.text.tokens import words
-from geattr._generated.ge.messages import GraphDef, ModelDef
-from geattr._wire import MAX_DEPTH
+from geattr._formats.binary import (
+    NO_GRAPH,
+    has_no_op,
+    model_of_graph,
+    parse_model,
+    serialize_model,
+    too_deep,
+    unknown_fields,
+)
+from geattr._formats.interface import Contents, Draft, Format, StoredModel
+from geattr._formats.text.reader import TextReader
+from geattr._formats.text.root import DOMI_FIELDS, OLDER_SCHEMA, first_field, is_bare_graph
+from geattr._formats.text.writer import write_text
 
-_ONNX_FIELDS = {"ir_version", "producer_name", "opset_import"}
-_DOMI_FIELDS = {"version", "memory_size", "stream_num", "target_type"}
-_NOT_GE_PROTO = "this is a model in the older domi schema; parse it into geattr.domi.ModelDef"
-_FIRST_FIELD = re.compile(r"(\s|#.*\n)*([A-Za-z_]\w*(\s|#.*\n)*[:{<\[]|#.*\Z|\Z)")
-
-
-class Dump(NamedTuple):
-    """A text dump, as the wire bytes of a `ModelDef`."""
-
-    wire: bytes
-    style: TextStyle
-    unknown_names: set[str]
+if TYPE_CHECKING:
+    from geattr._formats.stretch import Stretch
+    from geattr._generated.ge.messages import ModelDef
 
 
-def starts_like_text(data: bytes) -> bool:
-    """Return whether the first thing after any comments is a field's name."""
-    # As text, since protobuf takes all of Unicode's spaces for spaces.
-    return _FIRST_FIELD.match(data.decode("utf-8-sig", "replace")) is not None
+class _Style(NamedTuple):
+    """What a save repeats of the loaded text, so that an edit changes only its own lines."""
+
+    bare_graph: bool = False
+    bom: bool = False
+    newline: bytes = b"\n"
+    final_newline: bool = True
 
 
-def read_dump(text: bytes, file_name: str) -> Dump:
-    """Read a text `ModelDef`, or a bare `GraphDef` as a model of one graph."""
-    style = TextStyle(
-        bom=text.startswith(codecs.BOM_UTF8),
-        crlf=b"\r" in text and b"\r\n" in text,
+def _recognises(head: bytes) -> bool:
+    return first_field(head) is not None
+
+
+def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
+    text = file.read()
+    has_bom = text.startswith(codecs.BOM_UTF8)
+    text = text.removeprefix(codecs.BOM_UTF8)
+    style = _Style(
+        bare_graph=is_bare_graph(text, file.path.name),
+        bom=has_bom,
+        # A search for one byte is much the faster.
+        newline=b"\r\n" if b"\r" in text and b"\r\n" in text else b"\n",
         final_newline=text.endswith(b"\n"),
     )
-    text = text.removeprefix(codecs.BOM_UTF8)
-    if style.crlf:
-        text = text.replace(b"\r\n", b"\n")
-    if _is_model(text, file_name):
-        wire, unknown_names = text_to_wire(text, ModelDef.DESCRIPTOR)
-        return Dump(wire, style, unknown_names)
-    wire, unknown_names = text_to_wire(text, GraphDef.DESCRIPTOR)
-    if unknown_names & {f"GraphDef.{name}" for name in _DOMI_FIELDS}:
-        raise FormatError(_NOT_GE_PROTO)
-    return Dump(model_of_graph(wire), style._replace(bare_graph=True), unknown_names)
+    reader, root = TextReader(), model_class.DESCRIPTOR
+    if style.bare_graph:
+        wire = model_of_graph(reader.read(text, root.fields_by_name["graph"].message_type))
+    else:
+        wire = reader.read(text, root)
+    del text  # It is the largest thing in memory, and the model is about to need room.
+
+    wire, unknowns = reader.unknowns.extract(wire, root)
+    if style.bare_graph and any(u.path in {f"graph[0].{n}" for n in DOMI_FIELDS} for u in unknowns):
+        raise FormatError(OLDER_SCHEMA)
+    model = parse_model(wire, str(too_deep()), model_class)
+    if has_no_op(model) and (unknowns or style.bare_graph):
+        raise FormatError(NO_GRAPH)
+    return Contents([StoredModel(model)], unknowns, comment_lines=reader.comment_lines, style=style)
 
 
-def _is_model(text: bytes, file_name: str) -> bool:
-    """Tell the root by its field names, reading no further than the first that decides."""
-    seen: set[str] = set()
-    for name, _, is_name, blocks in words(text, MAX_DEPTH):
-        if not is_name:
-            continue
-        if (blocks, name) == (("graph",), "node") or (not blocks and name in _ONNX_FIELDS):
-            raise onnx_text_error(text, file_name)
-        if "graph" in seen:
-            break
-        if blocks:
-            continue
-        if name == "node":
-            raise FormatError(
-                "this is a TensorFlow-style view, such as torchair's .pbtxt, and not GE IR; "
-                "open the .air file or the .txt dump beside it"
-            )
-        if name == "op" and seen & _DOMI_FIELDS:
-            raise FormatError(_NOT_GE_PROTO)
-        if name in ("op", "input", "output"):
-            return False
-        seen.add(name)
-    return True
+def _draft(model: ModelDef, style: object) -> Draft:
+    lost = unknown_fields(serialize_model(model), type(model))
+    return Draft(partial(_write, model, style if isinstance(style, _Style) else _Style()), lost)
+
+
+def _write(model: ModelDef, style: _Style, stream: BinaryIO) -> None:
+    only_a_graph = len(model.graph) == 1 and len(model.ListFields()) == 1 and model.graph[0].op
+    root = model.graph[0] if style.bare_graph and only_a_graph else model
+    if style.bom:
+        stream.write(codecs.BOM_UTF8)
+    if style.newline == b"\n" and style.final_newline:
+        write_text(root, stream.write)
+        return
+
+    # Each piece's last line end is held back, in case it is the last of all.
+    held_back = b""
+
+    def write(lines: bytes) -> None:
+        nonlocal held_back
+        if lines:
+            stream.write(held_back + lines[:-1].replace(b"\n", style.newline))
+            held_back = style.newline
+
+    write_text(root, write)
+    if style.final_newline:
+        stream.write(held_back)
+
+
+TEXT = Format(
+    name="text",
+    label="text dump",
+    extensions=(".txt", ".pbtxt", ".prototxt", ".textproto", ".txtpb"),
+    recognises=_recognises,
+    read=_read,
+    draft=_draft,
+)

@@ -27,6 +27,7 @@ _TOKEN = re.compile(
     rb"|(?P<quote>[\"'])|(?P<comment>#.*)|(?P<space>%b)|(?P<other>.|\Z))"
     % "|".join(map(chr, _WIDE_SPACES)).encode()
 )
+_NAME_AND_VALUE = re.compile(rb"\s*([^\s:]*):?\s*(.*)", re.DOTALL)
 _NAME = re.compile(rb"\w")
 _VALUE = re.compile(rb"[\w+-]|\.\d")
 
@@ -102,6 +103,12 @@ class Rewriter:
                     self.skip_separator()
             else:
                 yield from self._field(blocks)
+
+    def all_lines(self) -> Iterator[bytes]:
+        """Yield the whole text as regular lines."""
+        self._may_stop = False
+        self.start(0)
+        return self.lines()
 
     def whole_field(self, first: bytes, lines: Iterator[bytes]) -> list[bytes]:
         """Return the line that `lines` last yielded, with the rest of its block if it opens one."""
@@ -215,6 +222,12 @@ class Rewriter:
             found = _shown(self._text[self._token_start : self._token_start + 12].split()[0])
         problem = f"syntax error: expected {wanted}, found {found}"
         return FormatError(problem, f"line {self.line_at(self._token_start)}")
+
+
+def split_line(line: bytes) -> tuple[bytes, bytes]:
+    """Return a regular line's name, and its value, which may be `{` or `[]`."""
+    name, value = _NAME_AND_VALUE.findall(line)[0]
+    return name, value
 
 
 def value_error(error: ValueError, name: bytes, value: bytes, line: int) -> FormatError:

@@ -7,20 +7,18 @@ type. A line that is not regular goes through `layout.Rewriter` first, and costs
 from __future__ import annotations
 
 import io
-import re
 from collections.abc import Iterator
 from typing import Any
 
 from geattr._errors import FormatError
 from geattr._formats.binary import too_deep
-from geattr._formats.text.layout import CUT_SHORT, SEPARATORS, Rewriter, value_error
+from geattr._formats.text.layout import CUT_SHORT, SEPARATORS, Rewriter, split_line, value_error
 from geattr._formats.text.steps import CLOSE, MessageType, MessageTypes, Step
 from geattr._formats.text.strings import QUOTES
 from geattr._formats.text.values import UnknownEnumError, normal_form
 from geattr._formats.unknown_log import UnknownLog
 from geattr._wire import MAX_DEPTH, is_repeated, varint
 
-_NAME_AND_VALUE = re.compile(rb"\s*([^\s:]*):?\s*(.*)", re.DOTALL)
 
 
 class TextReader:
@@ -80,14 +78,8 @@ class TextReader:
         return bytes(out)
 
 
-def _split(line: bytes) -> tuple[bytes, bytes]:
-    """Return a regular line's name, and its value, which may be `{` or `[]`."""
-    name, value = _NAME_AND_VALUE.findall(line)[0]
-    return name, value
-
-
 def _second_value(message: MessageType, line: bytes) -> str:
-    name = _split(line)[0].decode()
+    name = split_line(line)[0].decode()
     if oneof := message.descriptor.fields_by_name[name].containing_oneof:
         return f"{message.descriptor.name} takes one {oneof.name}, and {name!r} is a second"
     return f"{message.descriptor.name} takes only one {name!r}"
@@ -133,7 +125,7 @@ class _Source:
         """Settle a line that `learn` refused, or return `None` if it must be rewritten first."""
         if self.lines is self._stream:
             return None
-        name, value = _split(line)
+        name, value = split_line(line)
         field = message.descriptor.fields_by_name.get(name.decode())
         if field is None:
             return self._unknown_field(message, line)
@@ -162,13 +154,13 @@ class _Source:
         line_number = self._line_number()
         parts = []
         for line in self._rewriter.whole_field(first_line, self.lines):
-            name, value = _split(line)
+            name, value = split_line(line)
             try:
                 is_scalar = value not in (b"", b"{", b"[]")
                 parts.append(b"%b: %b" % (name, normal_form(value)) if is_scalar else line)
             except ValueError as error:
                 raise value_error(error, name, value, line_number) from None
-        name, text = _split(first_line)[0], b" ".join(parts)
+        name, text = split_line(first_line)[0], b" ".join(parts)
         mark = self._unknowns.field(message.descriptor, name.decode(), text.decode(), line_number)
         return mark, 0, 0, None
 

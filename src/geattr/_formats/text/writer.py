@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-import re
-import struct
 from collections.abc import Callable
 from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
+from geattr._formats.scalars import encode_float
+from geattr._formats.text.strings import quote
 from geattr._wire import is_repeated
 
 Write = Callable[[bytes], object]
@@ -19,34 +19,15 @@ _Printer = Callable[[Any, Write], object]
 _MEMORY = 1 << 25
 """How many bytes of text are remembered before all are forgotten."""
 
-_OFTEN_REPEAT = ("AttrDef", "TensorDescriptor")
-_FLOAT32 = struct.Struct("<f")
+_ENTRY_OVERHEAD = 200
+"""About how many bytes Python needs for each remembered block, beyond its text."""
 
-_NAMED_ESCAPES = {10: rb"\n", 13: rb"\r", 9: rb"\t", 34: rb"\"", 39: rb"\'", 92: rb"\\"}
-_ESCAPES = [
-    _NAMED_ESCAPES.get(byte, bytes([byte]) if 32 <= byte < 127 else b"\\%03o" % byte)
-    for byte in range(256)
-]
-_NEEDS_ESCAPE = re.compile(b"[^%b]" % re.escape(b"".join(e for e in _ESCAPES if len(e) == 1)))
-# The first to fourth byte of each escape, padded with NUL.
-_ESCAPE_COLUMNS = [
-    bytes(column) for column in zip(*(escape.ljust(4, b"\0") for escape in _ESCAPES), strict=True)
-]
+_OFTEN_REPEATED = ("AttrDef", "TensorDescriptor")
 
 
 def write_text(message: Message, write: Write) -> None:
-    """Print a message through `write`, about one op at a time."""
+    """Print a message through `write`, some whole lines at a time."""
     _Writer().fields_printer(b"")(message, write)
-
-
-def _quoted(raw: bytes) -> bytes:
-    if not _NEEDS_ESCAPE.search(raw):
-        return b'"%b"' % raw
-    # Four table look-ups over the whole string, so that no Python code runs for each byte.
-    padded = bytearray(4 * len(raw))
-    for offset, column in enumerate(_ESCAPE_COLUMNS):
-        padded[offset::4] = raw.translate(column)
-    return b"".join((b'"', padded.translate(None, b"\0"), b'"'))
 
 
 def _float(number: float) -> bytes:
@@ -55,22 +36,29 @@ def _float(number: float) -> bytes:
         return short
     # C++ takes six digits only if they read back without the underflow of a subnormal.
     subnormal = 0 < abs(number) < 2.0**-126
-    if not subnormal and _FLOAT32.pack(float(short)) == _FLOAT32.pack(number):
+    if not subnormal and encode_float(float(short)) == encode_float(number):
         return short
     return b"%.9g" % number
 
 
+def _double(number: float) -> bytes:
+    short = b"%.15g" % number
+    return short if math.isnan(number) or float(short) == number else b"%.17g" % number
+
+
 def _speller(field: Any) -> Callable[[Any], bytes]:
     if field.enum_type:
-        names = {value.number: value.name.encode() for value in field.enum_type.values}
+        # Backwards, so that the first of two names for one number is the one that stays.
+        names = {value.number: value.name.encode() for value in reversed(field.enum_type.values)}
         return lambda number: names.get(number) or b"%d" % number
     spellers: dict[int, Callable[[Any], bytes]] = {
-        FieldDescriptor.TYPE_BYTES: _quoted,
-        FieldDescriptor.TYPE_STRING: lambda text: _quoted(text.encode()),
+        FieldDescriptor.TYPE_BYTES: quote,
+        FieldDescriptor.TYPE_STRING: lambda text: quote(text.encode()),
         FieldDescriptor.TYPE_BOOL: lambda flag: b"true" if flag else b"false",
         FieldDescriptor.TYPE_FLOAT: _float,
+        FieldDescriptor.TYPE_DOUBLE: _double,
     }
-    return spellers.get(field.type, b"%r".__mod__)
+    return spellers.get(field.type, b"%d".__mod__)
 
 
 class _Writer:
@@ -119,7 +107,7 @@ class _Writer:
     def _block_printer(self, field: Any, indent: bytes) -> _Printer:
         opener, closer = b"%b%b {\n" % (indent, field.name.encode()), indent + b"}\n"
         block = self.fields_printer(indent + b"  ", opener, closer)
-        if field.message_type.name not in _OFTEN_REPEAT:
+        if field.message_type.name not in _OFTEN_REPEATED:
             return block
         memo: dict[bytes, bytes] = {}
         self._memos.append(memo)
@@ -154,7 +142,7 @@ class _Writer:
         return entries
 
     def _spend(self, size: int) -> None:
-        self._room -= size + 200
+        self._room -= size + _ENTRY_OVERHEAD
         if self._room < 0:
             self._room = _MEMORY
             for memo in self._memos:
