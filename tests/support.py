@@ -2,8 +2,10 @@
 
 import csv
 import os
+import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 from google.protobuf import text_format
@@ -47,21 +49,39 @@ def run_python(*arguments, **options):
     return subprocess.run(command, capture_output=True, encoding="utf-8", check=False, **options)
 
 
+def parse_as_protobuf_does(text, **options):
+    """Return the model in a text `ModelDef` or `GraphDef`, or `None` if protobuf rejects it."""
+    for cls in (geattr.ModelDef, geattr.GraphDef):
+        with suppress(text_format.ParseError, ValueError):
+            message = text_format.Parse(text, cls(), **options)
+            if cls is geattr.GraphDef:
+                return geattr.ModelDef(graph=[message]) if message.op else None
+            if message.graph:
+                return message
+    return None
+
+
 def assert_agrees_with_protobuf(path, text):
-    """Load a text `ModelDef`: the result is protobuf's, or a refusal where protobuf refuses."""
+    """Load a dump: the result is protobuf's, or a refusal where protobuf refuses.
+
+    The one exception is a name that the schema lacks. Protobuf must then reject the text as it is,
+    and give our result once it is told to skip such fields and those enum names are -1.
+    """
     path.write_bytes(text)
-    try:
-        expected = parse(geattr.ModelDef, text)
-    except (text_format.ParseError, ValueError):
-        expected = None
+    text = text.decode("utf-8-sig", "surrogateescape")  # A comment may be in any encoding.
+    expected = parse_as_protobuf_does(text)
     try:
         file = geattr.load(path)
     except geattr.FormatError as error:
         refusal = str(error)
-        assert expected is None or not expected.graph, refusal
-    else:
-        if expected is None:
-            assert file.unknown_names or not text.startswith(b'name: "tiny_net"\ngraph')
-        else:
-            assert printed(file.model) == printed(expected)
-            assert not file.unknown_names
+        assert expected is None, refusal
+        return
+    if file.unknowns:
+        assert expected is None
+        for unknown in file.unknowns:
+            if unknown.kind == "enum":
+                field, name = unknown.text.split(": ")
+                text = re.sub(rf"({field}\s*:\s*){re.escape(name)}(?![\w+-])", r"\1-1", text, flags=re.ASCII)  # fmt: skip
+        expected = parse_as_protobuf_does(text, allow_unknown_field=True)
+    assert expected is not None
+    assert printed(file.model) == printed(expected)

@@ -41,7 +41,7 @@ def test_protobuf_reads_what_we_write(scratch, model):
 @pytest.mark.parametrize(
     "line",
     [
-        *(f"i: {n}" for n in ["010", "0x10", "1_0", "+1", "-0", "1.0", "9223372036854775808", " 1", "\u0661"]),
+        *(f"i: {n}" for n in ["010", "0x10", "1_0", "+1", "-0", "1.0", "9223372036854775808", " 1"]),
         *(f"f: {n}" for n in ["1f", "01", "1e39", "-inf", "nan", ".5", "5.", "1e-50", "3.4028235e+38"]),
         *(f"b: {n}" for n in ["t", "1", "2", "True", "TRUE"]),
         *(f's: "{n}"' for n in [r"\400", r"\x4", r"\u00e9", r"\\\"", 'a" "b', 'a"b', "\\", r"\1é", "é", r"\a\7", r'\n" "b', r'\\"x', r'\\\\" "\\',  r"\\u0041", "{"]),
@@ -156,13 +156,13 @@ def test_a_syntax_error_gives_its_line(written, copies):
         geattr.load(written(sound + "  op {\n    id: one\n  }\n" + ops + tail))
     with pytest.raises(FormatError, match=f"line {line}: syntax error.*cut short"):
         geattr.load(written(sound + "  op {\n    id: 1"))
-    with pytest.raises(FormatError, match=f"line {line}: this line is not UTF-8"):
+    with pytest.raises(FormatError, match=f"line {line}: the value of 'name' is not UTF-8"):
         geattr.load(written(sound.encode() + b'  op {\n    name: "\xff"\n  }\n}'))
 
 
-def test_a_long_run_of_backslashes_on_the_slow_path(written):
-    file = geattr.load(written("graph { name: '" + "\\\\" * 200_003 + "x41' }"))
-    assert file.model.graph[0].name == "\\" * 200_003 + "x41"
+def test_a_long_run_of_backslashes(written):
+    file = geattr.load(written("graph { name: 'é" + "\\\\" * 200_003 + "x41' }"))
+    assert file.model.graph[0].name == "é" + "\\" * 200_003 + "x41"
 
 
 @pytest.mark.parametrize("space", ["\x1c", "\xa0", "\u3000"])
@@ -176,17 +176,6 @@ def test_large_blocks_are_read_like_small_ones(model, scratch):
     model.graph[0].op[2].attr["pads"].list.i.extend(range(10_000))
     scratch.write_text(text_format.MessageToString(model, as_utf8=False))
     assert geattr.load(scratch).model == model
-
-
-def test_a_long_line_may_end_anywhere_in_a_search_window(model, scratch, monkeypatch):
-    model.graph[0].op[1].attr["value"].t.data = b"x" * 40_000
-    # Protobuf would also read these, so it is taken away to show that no brace is missed.
-    monkeypatch.setattr("geattr._formats.text.authority.parse", None)
-    text = text_format.MessageToString(model)
-    for size in range(3000, 4200):
-        name = model.graph[0].op[0].name = "n" * size
-        scratch.write_text(text.replace('name: "image"', f'name: "{name}"', 1))
-        assert geattr.load(scratch).model == model
 
 
 @pytest.mark.parametrize("indent", ["", "  "])

@@ -1,7 +1,7 @@
 """The JSON that `atc --mode=1` makes of a model.
 
-It follows the protobuf messages, but not protobuf's own JSON mapping: a map is a list of entries, an
-empty message is `null`, a single float is a string of six digits, and bytes are text.
+It follows the protobuf messages, but not protobuf's own JSON mapping: a map is a list of entries,
+an empty message is `null`, a single float is a string of six digits, and bytes are text.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from geattr._errors import FormatError, short_repr
 from geattr._formats.binary import check_size, has_no_op, parse_model, too_deep
 from geattr._formats.gaps import Omissions
 from geattr._formats.interface import Contents, Format, StoredModel
+from geattr._formats.other_files import OTHER_JSON
 from geattr._formats.scalars import FLOAT_ENCODERS, INTEGER_TYPES, key_of, out_of_range
 from geattr._formats.text.strings import quote, unescape
 from geattr._formats.unknown_log import UnknownLog
@@ -46,7 +47,6 @@ _SKIPPED_NAMES = {
 _FLOAT_DIGITS = 6
 _START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{\s*"')
 _GE_ESCAPE = re.compile(rb"""\\(?:[nrt"'\\]|[0-3][0-7][0-7])""")
-_NOT_A_MODEL = "this is JSON, but not a GE model as atc --mode=1 writes one"
 
 
 def _expected(wanted: str, value: object) -> FormatError:
@@ -225,13 +225,13 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     check_size(len(file))
     converter, root = _Converter(), model_class.DESCRIPTOR
     try:
-        wire = _model_wire(_parse_json(file), converter.message(root))
+        wire = _model_wire(_parse_json(file.read()), converter.message(root))
     except RecursionError:
         raise too_deep() from None
     wire, unknowns = converter.unknowns.extract(wire, root)
     model = parse_model(wire, str(too_deep()), model_class)
     if has_no_op(model) and unknowns:
-        raise FormatError(_NOT_A_MODEL)
+        raise FormatError(OTHER_JSON)
     skipped = frozenset(
         f"{message.name}.{name}"
         for message in _with_nested(root.file.message_types_by_name.values())
@@ -242,24 +242,22 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     return Contents([StoredModel(model)], unknowns, omissions)
 
 
-def _parse_json(file: Stretch) -> Any:
+def _parse_json(text: bytes) -> Any:
     import json
 
     try:
-        return json.loads(file.read())
+        return json.loads(text)
     except json.JSONDecodeError as error:
         raise FormatError(f"this is not valid JSON: {error.msg}", f"line {error.lineno}") from None
     except UnicodeError:
         raise FormatError("this JSON is not UTF-8") from None
-    except FormatError:
-        raise
     except ValueError:
         raise FormatError("this JSON has a number with thousands of digits") from None
 
 
 def _model_wire(document: Any, model: _Message) -> bytes:
-    if type(document.get("graph")) is not list:
-        raise FormatError(_NOT_A_MODEL)
+    if not (isinstance(graphs := document.get("graph"), list) and graphs):
+        raise FormatError(OTHER_JSON)
     try:
         return bytes(model.encode(document))
     except FormatError as error:

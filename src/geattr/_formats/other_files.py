@@ -6,6 +6,9 @@ import re
 
 from geattr._errors import FormatError
 
+OTHER_JSON = "this is JSON, but not a GE model as atc --mode=1 writes one"
+TENSORFLOW_TEXT = "this is a TensorFlow graph in text form, and neither GE IR nor torchair's .pbtxt"
+
 _SIGNATURES = [
     (rb"\s*\Z", "the file is empty"),
     (rb"PICO", "this is a PICO model, for HiSilicon's Smart Vision Platform, and not GE IR"),
@@ -16,10 +19,7 @@ _SIGNATURES = [
         rb"version https://git-lfs",
         "this is a Git LFS pointer, not the model itself; fetch that with git lfs pull",
     ),
-    (
-        rb'\s*(\{\s*["}]|\[\s*\{)',
-        "this is JSON, such as atc --mode=1 writes; open the .om or dump that it was made from",
-    ),
+    (rb"\s*(\{\s*\}|\[\s*\{)", OTHER_JSON),
     (rb"\s*<(!doctype|html)", "this is a web page, not a model; the download may have failed"),
     (rb"\x08[\x01-\x1f][\x12\x1a\x22\x28\x32\x3a\x42]", "this is an ONNX model, and not GE IR"),
     (

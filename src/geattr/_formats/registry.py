@@ -8,16 +8,18 @@ from typing import TYPE_CHECKING
 
 from geattr._errors import FormatError
 from geattr._formats.air import AIR
+from geattr._formats.atc_json import ATC_JSON
 from geattr._formats.om import OM
 from geattr._formats.other_files import refuse_foreign
 from geattr._formats.stretch import Stretch
-from geattr._formats.text.format import TEXT
+from geattr._formats.text.dump import TEXT
+from geattr._formats.torchair import TORCHAIR
 
 if TYPE_CHECKING:
     from geattr._formats.interface import Contents, Format
     from geattr._generated.ge.messages import ModelDef
 
-FORMATS = {each.name: each for each in (OM, TEXT, AIR)}
+FORMATS = {each.name: each for each in (OM, ATC_JSON, TORCHAIR, TEXT, AIR)}
 """Every format by name. A file is in the first one that recognises it."""
 
 DEFAULT_FORMAT = AIR

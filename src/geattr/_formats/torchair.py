@@ -10,7 +10,7 @@ import codecs
 import re
 from collections import defaultdict
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from geattr._errors import FormatError
 from geattr._formats.binary import model_of_graph, parse_model, too_deep
@@ -37,7 +37,7 @@ _DESCRIPTOR_KEY = re.compile(rb"""["']\[[io]\]""")
 _PRINTED_BY_TORCHAIR = re.compile(rb"s: '")
 
 # The messages of the view. A field's number is its position, and a value is its message type.
-_VIEW = {
+_VIEW: dict[str, dict[str, str | None]] = {
     "Graph": {"node": "Node"},
     "Node": {"name": None, "op": None, "input": None, "attr": "Attr"},
     "Attr": {"key": None, "value": "Value"},
@@ -124,7 +124,7 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     text = file.read().removeprefix(codecs.BOM_UTF8)
     if not _DESCRIPTOR_KEY.search(text):
         raise FormatError(TENSORFLOW_TEXT)
-    root = model_class.DESCRIPTOR
+    root: Any = model_class.DESCRIPTOR
     graph = root.fields_by_name["graph"].message_type
     op_field = graph.fields_by_name["op"]
 
@@ -134,7 +134,8 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     model = parse_model(wire, str(too_deep()), model_class)
     if not _PRINTED_BY_TORCHAIR.search(text):
         for op in model.graph[0].op:
-            _put_in_port_order(op)
+            _put_in_port_order(op, "input")
+            _put_in_port_order(op, "output")
 
     omitted = frozenset(
         f"{message.name}.{field.name}"
@@ -152,26 +153,27 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
 
 def _nodes(text: bytes) -> list[bytes]:
     reader = TextReader()
-    view, unknowns = reader.unknowns.extract(reader.read(text, _view_descriptor()), _view_descriptor())
+    view, unknowns = reader.unknowns.extract(
+        reader.read(text, _view_descriptor()), _view_descriptor()
+    )
     if unknowns:
         problem = f"torchair's .pbtxt has no field {unknowns[0].name!r}{unknowns[0].hint}"
         raise FormatError(problem, f"line {unknowns[0].line}")
     return _fields(view, "Graph")["node"]
 
 
-def _put_in_port_order(op: OpDef) -> None:
-    """TensorFlow prints descriptors in the order of their names, and one for each name."""
-    for side, descriptors in (("input", op.input_desc), ("output", op.output_desc)):
-        keys = f"_{side}_name_key", f"_{side}_name_value"
-        ports: dict[bytes, int] = {}
-        if all(key in op.attr for key in keys):
-            ports = dict(zip(op.attr[keys[0]].list.s, op.attr[keys[1]].list.i, strict=False))
-        order = sorted(ports.get(desc.name.encode(), -1) for desc in descriptors)
-        if order == list(range(len(ports))):
-            descriptors.sort(key=lambda desc, ports=ports: ports[desc.name.encode()])
-        elif max(len(descriptors), len(ports)) > 1:
-            problem = f"the file does not say in which order its {side}s' descriptors go"
-            raise FormatError(f"{problem}; have torchair dump a .txt instead", f"node {op.name!r}")
+def _put_in_port_order(op: OpDef, side: Literal["input", "output"]) -> None:
+    """TensorFlow prints descriptors in the order of their names, and only one for each name."""
+    descriptors = op.input_desc if side == "input" else op.output_desc
+    names, indexes = f"_{side}_name_key", f"_{side}_name_value"
+    ports: dict[bytes, int] = {}
+    if names in op.attr and indexes in op.attr:
+        ports = dict(zip(op.attr[names].list.s, op.attr[indexes].list.i, strict=False))
+    if sorted(ports.get(desc.name.encode(), -1) for desc in descriptors) == [*range(len(ports))]:
+        descriptors.sort(key=lambda desc: ports[desc.name.encode()])
+    elif max(len(descriptors), len(ports)) > 1:
+        problem = f"the file does not say in which order its {side}s' descriptors go"
+        raise FormatError(f"{problem}; have torchair dump a .txt instead", f"node {op.name!r}")
 
 
 TORCHAIR = Format(

@@ -63,7 +63,7 @@ class UnknownLog:
         return self._mark(unknown, name)
 
     def enum_name(self, field: Any, name: str, line: int | None) -> bytes:
-        """Record a name that a field's enum lacks, and return the bytes that stand for the field."""
+        """Record a name that a field's enum lacks, and return the bytes of the field."""
         message, text = field.containing_type.name, f"{field.name}: {name}"
         unknown = Unknown("enum", name, message, text, _value_names(field.enum_type), line)
         return key_of(field) + _UNKNOWN_ENUM + self._mark(unknown, field.name)

@@ -208,8 +208,9 @@ class Rewriter:
     def _string_end(self) -> int:
         end = string_end(self._text, self._token_start)
         if end is None or self._text.find(b"\n", self._token_start, end) >= 0:
-            is_last_line = self._text.find(b"\n", self._token_start) < 0
-            problem = "syntax error: a string has no closing quote" + f"; {CUT_SHORT}" * is_last_line
+            problem = "syntax error: a string has no closing quote"
+            if self._text.find(b"\n", self._token_start) < 0:
+                problem += f"; {CUT_SHORT}"
             raise FormatError(problem, f"line {self.line_at(self._token_start)}")
         return end
 
@@ -234,7 +235,9 @@ def value_error(error: ValueError, name: bytes, value: bytes, line: int) -> Form
     """Return the error for a value that its field cannot take."""
     if isinstance(error, UnicodeError):
         return FormatError(f"the value of {_shown(name)} is not UTF-8", f"line {line}")
-    return FormatError(f"syntax error: {_shown(name)}: {error}, found {_shown(value)}", f"line {line}")
+    return FormatError(
+        f"syntax error: {_shown(name)}: {error}, found {_shown(value)}", f"line {line}"
+    )
 
 
 def _shown(text: bytes) -> str:

@@ -20,7 +20,6 @@ from geattr._formats.unknown_log import UnknownLog
 from geattr._wire import MAX_DEPTH, is_repeated, varint
 
 
-
 class TextReader:
     """Reads texts, and remembers their lines from one text to the next."""
 
