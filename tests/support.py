@@ -52,7 +52,8 @@ def run_python(*arguments, **options):
 def parse_as_protobuf_does(text, **options):
     """Return the model in a text `ModelDef` or `GraphDef`, or `None` if protobuf rejects it."""
     for cls in (geattr.ModelDef, geattr.GraphDef):
-        with suppress(text_format.ParseError, ValueError):
+        # SystemError is how upb refuses a name that is not UTF-8.
+        with suppress(text_format.ParseError, ValueError, SystemError):
             message = text_format.Parse(text, cls(), **options)
             if cls is geattr.GraphDef:
                 return geattr.ModelDef(graph=[message]) if message.op else None
