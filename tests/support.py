@@ -8,6 +8,7 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+from google import protobuf
 from google.protobuf import text_format
 
 import geattr
@@ -79,6 +80,8 @@ def assert_agrees_with_protobuf(path, text):
         return
     if file.unknowns:
         assert expected is None
+        if protobuf.__version__ < "4" and any("[]" in unknown.text for unknown in file.unknowns):
+            return  # Protobuf 3.20 cannot skip a list.
         for unknown in file.unknowns:
             if unknown.kind == "enum":
                 field, name = unknown.text.split(": ")

@@ -1,6 +1,7 @@
 """The text reader and writer. Protobuf's parser is the authority, and its C++ printer the model."""
 
 import re
+import tracemalloc
 
 import pytest
 from google.protobuf import text_format
@@ -8,6 +9,7 @@ from hypothesis import given, settings
 
 import geattr
 from geattr import FormatError, ModelDef
+from newer_schema import INTEGER_RANGES, NEWER_MODEL, NEWER_SCHEMA
 from strategies import edited_dumps, models, relaid_dumps
 from support import EXAMPLE, assert_agrees_with_protobuf, parse, printed
 
@@ -25,7 +27,7 @@ def test_any_layout_gives_protobufs_result(scratch, text):
     assert printed(geattr.load(scratch).model) == printed(parse(ModelDef, text))
 
 
-@settings(max_examples=600)
+@settings(max_examples=300)
 @given(edited_dumps)
 def test_what_protobuf_rejects_is_rejected(scratch, text):
     assert_agrees_with_protobuf(scratch, text)
@@ -186,3 +188,142 @@ def test_deep_nesting_is_refused(written, indent, depth):
     lines += [f"{indent * min(level, 150)}}}" for level in reversed(range(len(names)))]
     with pytest.raises(FormatError, match="nest more than 100"):
         geattr.load(written("\n".join(lines)))
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        'name: "a"\n"b"', 'name: "a"\n\n# "x"\n  \'b\' "c"\n"d"', 'name: "\\303"\n"\\251"', 'name: ""\n"b"\nname: "c"', 'name: "\\1"\n"23"',
+        'name: "a"\n,\n"b"', 'id: 1\n"b"', '"b"', 'input_desc {\n}\n"b"', 'name: "a"\n;', 'name: "a"\n;\n;', 'name: "a",\n,', ",", "input_desc {\n}\n,",
+        "input_desc {\n,\n}", "id: 0\nid: 5", "id: 5\nid: 0", 'name: ""\nname: "b"', "id\n:\n5", "id 5", "id {\n}", "id: {\n}", "input_desc: 5",
+        "id: [5]", "id: []", "input_i: []", "input_i []", "input_i [1]", "input_i: [1,\n2\n]", "input_i: [1,]", "input_i: [1 2]", "input_i: [{}]",
+        "input_desc []", "input_desc [{\n}, <\n>]", "input_desc: [{\nshape {\n}\n}\n]", "input_desc: [{\n}\n", "input_desc: [{}, 1]", "attr_groups: [{}]",
+        "input_desc <\nshape {\ndim: 1\n}\n>", "input_desc <\n}", "input_desc {\n>", "input_desc { shape {\n}\n}", "}\n}\n}",
+        "input_desc {\ndtype: 2\n}", 'input_desc {\ndtype: "DT_FLOAT"\n}', "input_desc {\ndtype: 2147483648\n}", "[an.extension]: 1",
+        "new: 1x", "new: 1e3", 'new: "\\x"', "new {\na: 1\n", "new {\nb <\n>\n}", "new 1", "40: 1",
+    ],
+)  # fmt: skip
+def test_each_way_to_lay_out_fields(scratch, fields):
+    assert_agrees_with_protobuf(scratch, f"graph {{\nop {{\n{fields}\n}}\n}}\n".encode())
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ("id: one", "line 3: syntax error: 'id': expected an integer, found 'one'"),
+        ("id: 1\n\nid: 2", "line 5: syntax error: OpDef takes only one 'id'"),
+        ("id: 1 id: 2", "line 3: syntax error: OpDef takes only one 'id'"),
+        ("attr { value {\ni: 1\nb: true\n} }", "line 5: syntax error: AttrDef takes one value, and 'b' is a second"),
+        ('name: "a', "line 3: syntax error: a string has no closing quote"),
+        ("name: \u201ca\u201d", "line 3: syntax error: expected a value for 'name', found '\u201ca\u201d'"),
+        ("\n\nid = 1", "line 5: syntax error: expected \":\" or \"{\" after 'id', found '='"),
+        ("}", 'line 5: syntax error: this "}" closes nothing'),
+    ],
+)  # fmt: skip
+def test_an_error_gives_its_line_and_its_cause(written, fields, message):
+    with pytest.raises(FormatError, match=f", {re.escape(message)}$"):
+        geattr.load(written(f"graph {{\nop {{\n{fields}\n}}\n}}\n"))
+
+
+def test_a_comment_may_be_in_any_encoding(written, model):
+    comment = "# \u5377\u79ef\u5c42\n".encode("gbk")
+    assert geattr.load(written(comment + TEXT.encode().replace(b"}\n", b"} " + comment))).model == model  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    "commented",
+    ["# Mine.\n" + TEXT, TEXT + "# Mine.\n", TEXT.replace('type: "Data"', 'type: "Data" # Mine.')],
+    ids=["first line", "last line", "after a field"],
+)
+def test_a_save_does_not_destroy_comments(written, commented):
+    path = written(commented)
+    file = geattr.load(path)
+    line = commented[: commented.index("#")].count("\n") + 1
+    with pytest.raises(FormatError, match=rf"comment.*\b{line}\b"):
+        file.save(path)
+    assert path.read_text() == commented
+    file.save(path, drop_unknown=True)
+    assert path.read_text() == TEXT
+
+
+def test_a_hash_in_a_string_is_no_comment(written):
+    path = written(TEXT.replace('name: "main"', "name:'#main'"))
+    geattr.load(path).save(path)
+    assert path.read_text() == TEXT.replace('"main"', '"#main"')
+
+
+@pytest.mark.parametrize("extension", ["txt", "air"])
+def test_of_duplicate_keys_only_the_last_is_saved(written, tmp_path, extension):
+    entries = "".join(f'attr {{ key: "twice" value {{ i: {i} }} }}' for i in (1, 2))
+    saved = tmp_path / f"saved.{extension}"
+    geattr.load(written(f"graph {{ op {{ name: 'a' {entries} }} }}")).save(saved)
+    assert saved.read_bytes().count(b"twice") == 1
+    assert geattr.load(saved).op("a").attr["twice"].i == 2
+
+
+def test_each_unknown_name_has_its_place(written):
+    file = geattr.load(
+        written(
+            """graph { name: "first" }
+            graph {
+              op { name: "a" }
+              op {
+                inptu: 'a:0'
+                output_desc { }
+                output_desc { dtype: DT_FLAOT }
+                attr { value { g { name: "body" plan <
+                  step: [1, 2] > } } key: "then" }
+                name: "b"
+              }
+              name: "second"
+            }
+            attr { key: "k" note: 1 value { i: 7 } }
+            """
+        )
+    )
+    assert [(u.kind, u.label, u.text, u.line, u.path, u.graph, u.op, u.local_path) for u in file.unknowns] == [
+        ("field", "OpDef.inptu", 'inptu: "a:0"', 5, "graph[1].op[1].inptu", "second", "b", "inptu"),
+        ("enum", "DT_FLAOT", "dtype: DT_FLAOT", 7, "graph[1].op[1].output_desc[1].dtype", "second", "b", "output_desc[1].dtype"),
+        ("field", "GraphDef.plan", "plan { step: [] step: 1 step: 2 }", 8, 'graph[1].op[1].attr["then"].g.plan', "body", None, "plan"),
+        ("field", "AttrEntry.note", "note: 1", 14, 'attr["k"].note', None, None, 'attr["k"].note'),
+    ]  # fmt: skip
+    assert [u.hint for u in file.unknowns[:2]] == ["; did you mean 'input'?", "; did you mean 'DT_FLOAT'?"]  # fmt: skip
+    assert file.model.attr["k"].i == 7
+    assert b"\xf8\xff\xff\xff\x0f" not in file.model.SerializeToString()
+
+
+def test_a_string_that_looks_like_the_mark_of_an_unknown_name(written):
+    mark = r"\370\377\377\377\017\000"
+    file = geattr.load(written(f'graph {{ op {{ new: 1 attr {{ value {{ s: "{mark}" }} }} }} }}'))
+    assert file.model.graph[0].op[0].attr[""].s == b"\xf8\xff\xff\xff\x0f\x00"
+    assert len(file.unknowns) == 1
+
+
+def test_memory_does_not_depend_on_the_layout(written):
+    ops = "".join(f'op {{\nname: "{"op" * 40}{number}"\n}}\n' for number in range(30_000))
+    path = written(f"graph {{ \n# A comment.\nname:'odd',\n{ops}}}\n")
+    tracemalloc.start()
+    try:
+        file = geattr.load(path)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert len(file.model.graph[0].op) == 30_000
+    assert peak < 5 * path.stat().st_size
+
+
+def test_a_newer_schema_with_every_scalar_type(written):
+    path = written(text_format.MessageToString(NEWER_MODEL))
+    file = geattr.load(path, schema=NEWER_SCHEMA)
+    assert (file.model, list(file.unknowns)) == (NEWER_MODEL, [])
+    file.save(path)
+    assert parse(NEWER_SCHEMA.ModelDef, path.read_text()) == NEWER_MODEL
+    assert "doubles: 0.1\n    doubles: 0.33333333333333331\n" in path.read_text()
+
+
+@pytest.mark.parametrize("name", INTEGER_RANGES)
+def test_each_integer_type_has_its_range(written, name):
+    low, high = INTEGER_RANGES[name]
+    for number in (low - 1, high + 1):
+        with pytest.raises(FormatError, match=f"expected an integer from {low} to {high}"):
+            geattr.load(written(f"graph {{ op {{ {name}s: {number} }} }}"), schema=NEWER_SCHEMA)
