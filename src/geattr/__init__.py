@@ -20,24 +20,36 @@ from geattr._generated import ge as _ge
 from geattr._generated.ge import *
 
 # These are imported on first use, which keeps `import geattr` quick.
-_MODULES = ("domi", "tile")
+_MODULES = ("domi", "keys", "ops", "tile")
 _NAMES_BY_LAYER = {
     "_tensors": [
+        "data_size_of",
         "data_type_of",
         "format_of",
+        "is_dynamic",
         "origin_data_type_of",
         "origin_format_of",
         "origin_shape_of",
         "set_data_type",
         "set_format",
         "shape_of",
+        "shape_range_of",
     ],
     "_holders": ["AttrHolder"],
     "_paths": ["delattr_", "getattr_", "hasattr_", "setattr_"],
     "_records": ["IntWidth", "from_named_attrs", "read_attrs", "to_named_attrs", "write_attrs"],
     "_graph": ["Edge", "Graph", "PlacedGraph", "SelectedOp"],
-    "_formats": ["Header", "Partition"],
-    "_files": ["ModelFile", "load"],
+    "_formats": ["Format", "Header", "Omissions", "Partition", "Unknown"],
+    "_files": [
+        "ConstLocation",
+        "Kernel",
+        "LeftOutError",
+        "ModelFile",
+        "const_descriptor",
+        "kernel_names",
+        "load",
+        "save_kernels",
+    ],
     "_analysis": [
         "Change",
         "Count",
@@ -53,11 +65,13 @@ _NAMES_BY_LAYER = {
         "select_ops",
         "summarize",
     ],
-    "_editing": ["set_from_text"],
+    "_editing": ["extract", "set_from_text"],
 }
 
 if TYPE_CHECKING:
     from geattr import domi as domi
+    from geattr import keys as keys
+    from geattr import ops as ops
     from geattr import tile as tile
     from geattr._analysis import (
         Change,
@@ -74,22 +88,34 @@ if TYPE_CHECKING:
         select_ops,
         summarize,
     )
-    from geattr._editing import set_from_text
-    from geattr._files import ModelFile, load
-    from geattr._formats import Header, Partition
+    from geattr._editing import extract, set_from_text
+    from geattr._files import (
+        ConstLocation,
+        Kernel,
+        LeftOutError,
+        ModelFile,
+        const_descriptor,
+        kernel_names,
+        load,
+        save_kernels,
+    )
+    from geattr._formats import Format, Header, Omissions, Partition, Unknown
     from geattr._graph import Edge, Graph, PlacedGraph, SelectedOp
     from geattr._holders import AttrHolder
     from geattr._paths import delattr_, getattr_, hasattr_, setattr_
     from geattr._records import IntWidth, from_named_attrs, read_attrs, to_named_attrs, write_attrs
     from geattr._tensors import (
+        data_size_of,
         data_type_of,
         format_of,
+        is_dynamic,
         origin_data_type_of,
         origin_format_of,
         origin_shape_of,
         set_data_type,
         set_format,
         shape_of,
+        shape_range_of,
     )
 else:
 
@@ -113,10 +139,12 @@ __all__ = [
     "AmbiguousNameError",
     "AttrHolder",
     "Change",
+    "ConstLocation",
     "Count",
     "DataType",
     "Edge",
     "Finding",
+    "Format",
     "FormatError",
     "GeAttrError",
     "Graph",
@@ -124,10 +152,13 @@ __all__ = [
     "Header",
     "IntWidth",
     "ItemIndexError",
+    "Kernel",
     "KindError",
+    "LeftOutError",
     "MissingError",
     "MissingFieldError",
     "ModelFile",
+    "Omissions",
     "OpInfo",
     "Partition",
     "PathSyntaxError",
@@ -137,27 +168,35 @@ __all__ = [
     "SelectedOp",
     "Summary",
     "TensorInfo",
+    "Unknown",
     "check",
+    "const_descriptor",
     "count_ops",
+    "data_size_of",
     "data_type_of",
     "delattr_",
     "describe_op",
     "diff",
+    "extract",
     "format_of",
     "from_named_attrs",
     "getattr_",
     "hasattr_",
+    "is_dynamic",
+    "kernel_names",
     "load",
     "origin_data_type_of",
     "origin_format_of",
     "origin_shape_of",
     "read_attrs",
+    "save_kernels",
     "select_ops",
     "set_data_type",
     "set_format",
     "set_from_text",
     "setattr_",
     "shape_of",
+    "shape_range_of",
     "summarize",
     "to_named_attrs",
     "write_attrs",

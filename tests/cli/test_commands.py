@@ -3,6 +3,7 @@
 import pytest
 
 import geattr
+from geattr._cli.main import main
 from om_builder import compressed, container
 from support import EXAMPLE, parse, wire, words
 
@@ -22,6 +23,11 @@ CONV = 'op["conv1"]'
         ("--where negative_slope=0.1 --where T=float", ["relu1"]),
         ("--where data_format=N*", ["conv1"]),
         ("--dtype int8", ["image"]),
+        ("--dtype float --not-type Const --not-type Leaky*", ["conv1"]),
+        ("--input-dtype float16", ["relu1"]),
+        ("--fed-by Const", ["conv1"]),
+        ("--fed-by Conv2D --fed-by Leaky*", ["relu1", "output"]),
+        ("--kernel te_conv*", ["conv1"]),
         ("--dynamic", ["output"]),
         ("--static --graph other", []),
     ],
@@ -29,6 +35,10 @@ CONV = 'op["conv1"]'
 def test_ops_filters(run, model, written, filters, names):
     model.graph[0].op[0].output_desc[0].dtype = 3
     model.graph[0].op[4].input_desc[0].shape.dim[0] = -1
+    model.graph[0].op[3].input_desc[0].dtype = 2
+    model.graph[0].op[2].input_desc.add(dtype=2)  # Nothing is connected to it.
+    model.graph[0].op[2].attr["conv1_kernelname"].s = b"te_conv2d_1"
+    model.graph[0].op[3].input.append("conv1_weights:-1")
     assert [
         op["name"] for op in run("ops", written(wire(model)), *filters.split(), "--json")
     ] == names
@@ -45,28 +55,58 @@ def test_ops_columns_and_counts(run):
     assert counts == [{"value": None, "ops": 4}, {"value": [0, 0, 0, 0], "ops": 1}]
 
 
-def test_show(run, model, written):
-    conv = model.graph[0].op[2]
-    conv.input.append("image:-1")
-    geattr.AttrHolder(conv).update(long=list(range(1000)), nan=float("nan"), raw=b"\xff")
-    conv.attr["mixed"].list.CopyFrom(geattr.AttrDef.ListValue(i=[1], b=[True]))
+def test_ops_shows_what_feeds_each_op(run):
+    [_, line] = words(run("ops", EXAMPLE, "--type", "Conv2D", "--inputs"))
+    assert "image:0 (Data) FLOAT; conv1_weights:0 (Const) FLOAT" in line
+    [record] = run("ops", EXAMPLE, "--name", "relu1", "--json")
+    assert record["producers"] == [{"name": "conv1", "output": 0, "type": "Conv2D", "data_type": "FLOAT"}]  # fmt: skip
+
+
+def test_an_int_that_means_a_data_type_goes_by_name(run, model, written):
+    for name, number in (("to_half", 1), ("to_int", 3)):
+        model.graph[0].op.add(name=name, type="Cast").attr["dst_type"].i = number
     path = written(wire(model))
-    lines = words(run("show", path, "conv1"))
-    for line in (
-        "strides list of int [1, 1, 2, 2]",
-        "1 conv1_weights:0 FLOAT [2, 3, 1, 1] NCHW",
-        "Control inputs",
-    ):
-        assert line in lines
-    assert any(line.endswith("... (1,000 items)") for line in lines)
-    assert "998, 999]" in run("show", path, "conv1", "--full")
-    attrs = run("show", path, "conv1", "--json")["attrs"]
-    assert attrs["long"] == {"kind": "list of int", "value": list(range(1000))}
-    assert [attrs[key]["value"] for key in ("nan", "raw", "mixed")] == [
-        {"$float": "nan"},
-        {"$bytes": "/w=="},
-        {"list": {"i": [1], "b": [True]}},
-    ]
+    for wanted in ("int32", "3"):
+        found = run("ops", path, "--where", f"dst_type={wanted}", "--attr", "dst_type", "--json")
+        assert [(op["name"], op["attrs"]) for op in found] == [("to_int", {"dst_type": "INT32"})]
+    assert "FLOAT16 1" in words(run("ops", path, "--count-by", "attr:dst_type"))
+    assert run("get", path, 'op["to_half"].attr["dst_type"]') == "1\n"
+
+
+def test_a_batch_that_varies_is_dynamic(run, model, written):
+    geattr.set_op_attr_list_int(model.graph[0].op[0], "_mbatch_origin_input_dims", [-1, 3, 8, 8])
+    [op] = run("ops", written(wire(model)), "--dynamic", "--json")
+    assert (op["name"], op["outputs"][0]["shape"]) == ("image", [-1, 3, 8, 8])
+
+
+def test_an_old_files_kernel_leads_to_its_op(run, corpus):
+    found = run("ops", corpus / "cann5.0.4_310_tf_vae.om", "--kernel", "te_cast_15bf*", "--json")
+    assert [op["name"] for op in found] == ["trans_Cast_35"]
+
+
+@pytest.mark.parametrize(
+    ("filters", "remark"),
+    [
+        ("--type conv2d", "no op type 'conv2d'; did you mean 'Conv2D'?"),
+        ("--where stride=1", "no attribute 'stride'; did you mean 'strides'?"),
+        ("--name relu", "no op 'relu'; did you mean 'relu1'?"),
+        ("--graph man", "no graph 'man'; did you mean 'main'?"),
+        ("--type Conv2D --name relu1", "No op passes the filters."),
+    ],
+)
+def test_a_filter_that_matches_nothing_says_why(capsys, filters, remark):
+    assert main(["ops", str(EXAMPLE), *filters.split()]) == 0
+    out, err = capsys.readouterr()
+    assert (out, err.endswith(f"{remark}\n")) == ("", True), err
+
+
+def test_get_finds_the_data_of_a_compiled_weight(run, model, written):
+    tensor = model.graph[0].op[1].attr["value"].t
+    data, tensor.data = tensor.data, b""
+    tensor.desc.data_offset, tensor.desc.weight_size = 512, len(data)
+    path = written(container([(0, wire(model)), (1, bytes(512) + data)]))
+    assert run("get", path, 'op["conv1_weights"].attr["value"].data') == f"{data.hex()}\n"
+    run("get", written(wire(model)), 'op["conv1_weights"].attr["value"].data', status=2, error="data")  # fmt: skip
 
 
 @pytest.mark.parametrize(
@@ -76,7 +116,7 @@ def test_show(run, model, written):
         (f'graph[0].{CONV}.attr["strides"]', "[1, 1, 2, 2]", [1, 1, 2, 2]),
         ('op["relu1"].attr["negative_slope"]', "0.1", 0.1),
         ('op["relu1"].attr["T"]', "FLOAT", "FLOAT"),
-        (f"{CONV}.output_desc[0].dtype", "DT_FLOAT", "DT_FLOAT"),
+        (f"{CONV}.output_desc[0].dtype", "FLOAT", "FLOAT"),
         (f"{CONV}.input", '["image:0", "conv1_weights:0"]', ["image:0", "conv1_weights:0"]),
         (f"{CONV}.input_desc[1].shape", "dim: 2\ndim: 3\ndim: 1\ndim: 1", {"dim": [2, 3, 1, 1]}),
         ("attr", '{soc_version: "Ascend310P3"}', {"soc_version": "Ascend310P3"}),
@@ -99,6 +139,9 @@ def test_get(run, path, text, data):
         ('attr["new"]', ["a,1.10", "--kind", "list_str"], "list { s: ['a', '1.10'] val_type: 1 }"),
         ('attr["new"]', ["[int8, DT_BF16]", "--kind", "list_data_type"], "list { dt: [2, 27] val_type: 10 }"),
         ('attr["new"]', ["[[1], []]", "--kind", "list_list_int"], "list_list_int { list_list_i { list_i: 1 } list_list_i {} }"),
+        ('attr["offset_x"]', ["-3"], "i: -3"),
+        ('attr["new"]', ["-inf", "--kind", "FLOAT"], "f: -inf"),
+        ('attr["new"]', ["-1,-2", "--kind", "list of int"], "list { i: [-1, -2] val_type: 2 }"),
         ('attr["new"]', ["False", "--kind", "bool"], "b: false"),
         ('attr["new"]', ["00ff", "--kind", "bytes"], r"bt: '\0\377'"),
         ('attr["new"]', ["name: 'n'", "--kind", "named_attrs"], "func { name: 'n' }"),
@@ -122,6 +165,29 @@ def test_set_fields_and_del_in_place(run, model, written):
     assert parse(geattr.ModelDef, path.read_text()) == model
 
 
+def test_text_may_start_with_a_dash_after_two(run, tmp_path):
+    run("set", EXAMPLE, "-o", tmp_path / "out.txt", "--", f'{CONV}.attr["data_format"]', "-force")
+    assert 's: "-force"' in (tmp_path / "out.txt").read_text()
+
+
+@pytest.mark.parametrize("path", [f"{CONV}.name", "graph[0].op[2].name"])
+def test_setting_a_name_renames(run, written, path):
+    file = written(EXAMPLE.read_bytes())
+    run("set", file, path, "stem", "--in-place")
+    expected = EXAMPLE.read_text().replace('name: "conv1"', 'name: "stem"')
+    assert file.read_text() == expected.replace('"conv1:0"', '"stem:0"')
+
+
+def test_filters_edit_many_ops(run, model, written):
+    path = written(wire(model))
+    run("set", path, 'attr["note"]', "7", "--kind", "int", "--name", "*1", "--in-place")
+    run("del", path, 'attr["note"]', "--has", "note", "--not-type", "Conv2D", "--in-place")
+    run("set", path, "stream_id", "2", "--fed-by", "Conv2D", "--in-place")
+    model.graph[0].op[2].attr["note"].i = 7
+    model.graph[0].op[3].stream_id = 2
+    assert path.read_bytes() == wire(model)
+
+
 @pytest.mark.parametrize(
     ("arguments", "status", "error"),
     [
@@ -139,6 +205,14 @@ def test_set_fields_and_del_in_place(run, model, written):
         (["set", f'{CONV}.attr["group"]', "1", "--in-place"], 2, "did you mean 'groups'"),
         (["set", f"{CONV}.id", "1", "--kind", "int", "--in-place"], 2, "only an attribute"),
         (["set", f'{CONV}.attr["groups"]', "1"], 2, "either -o OUT or --in-place"),
+        (["set", f'{CONV}.attr["data_format"]', "-force", "--in-place"], 2, "No such option"),
+        (["set", f"{CONV}.name", "relu1", "--in-place"], 2, "another op has this name"),
+        (["set", "name", "x", "--type", "Conv2D", "--in-place"], 2, "one op at a time"),
+        (["set", "id", "1", "--type", "conv2d", "--in-place"], 1, "did you mean 'Conv2D'"),
+        (["del", 'attr["pads"]', "--name", "*1", "--in-place"], 1, "op 'relu1'"),
+        (["ops", "--dtype", "fp32"], 2, "FLOAT16, "),
+        (["ops", "--ops", "json"], 2, "geattr generate --ops"),
+        (["ops", "--ops", "no_such_package"], 2, "No module named"),
         (["ops", "--dtype", "int9"], 2, "did you mean"),
         (["ops", "--where", "groups"], 2, "KEY=VALUE"),
         (["convert", "no/such/folder/out.air"], 2, "out.air: No such file"),
@@ -161,8 +235,9 @@ def test_an_om_is_converted_but_not_edited(run, model, written, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "command", ["info", "ops", "show", "get", "set", "del", "diff", "check", "convert"]
+    "command",
+    "info ops show weights kernels get set del extract diff history check convert generate".split(),
 )
 def test_help_has_an_example(run, command):
     assert f"  geattr {command} " in run(command, "--help")
-    assert f"  geattr {command} " in run("--help")
+    assert f"\n  {command} " in run("--help")

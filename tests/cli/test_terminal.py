@@ -4,6 +4,7 @@ import contextlib
 import os
 import pty
 import re
+import shlex
 import subprocess
 import sys
 
@@ -70,3 +71,14 @@ def test_a_reader_that_leaves_early_is_no_error(model, written):
         assert process.stdout.readline().startswith(b"NAME")
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_a_closed_stream_is_no_crash(tmp_path):
+    def run(arguments, redirection):
+        command = f"{shlex.join([sys.executable, '-m', 'geattr', *map(str, arguments)])} {redirection}"  # fmt: skip
+        done = subprocess.run(command, shell=True, capture_output=True, text=True, check=False)
+        return done.returncode, done.stderr
+
+    assert run(["info", EXAMPLE], ">&-") == (2, "geattr: output: standard output is closed\n")
+    assert run(["convert", EXAMPLE, tmp_path / "out.txt"], ">&- 2>&-") == (0, "")
+    assert (tmp_path / "out.txt").read_bytes() == EXAMPLE.read_bytes()

@@ -1,32 +1,27 @@
-"""Choosing ops, and counting them."""
+"""Choosing ops by what they are, what they hold and what feeds them."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import cache
+from itertools import compress
+from types import ModuleType
+from typing import Any, NamedTuple
 
 from geattr._data_type import DataType
-from geattr._errors import GeAttrError
+from geattr._errors import GeAttrError, suggestion, wrong_type
+from geattr._files import ModelFile, kernel_names
 from geattr._generated.ge.kinds import KINDS
-from geattr._generated.ge.messages import AttrDef, OpDef
-from geattr._generated.ge.value import decode
-from geattr._graph import SelectedOp
+from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef
+from geattr._graph import SelectedOp, data_inputs
 from geattr._literals import parse_as_kind
-from geattr._tensors import data_type_of, format_of
+from geattr._prototypes import declared_attribute
+from geattr._tensors import data_type_of, is_dynamic
 from geattr.runtime import Kind, ListKind
 
-if TYPE_CHECKING:
-    from geattr._files import ModelFile
-
-
-class Count(NamedTuple):
-    """How many ops have a value. It is `None` for those that have none."""
-
-    value: object
-    ops: int
+_Test = Callable[[OpDef], bool]
 
 
 def matches(name: str, glob: str) -> bool:
@@ -34,95 +29,172 @@ def matches(name: str, glob: str) -> bool:
     return name == glob or fnmatchcase(name, glob)
 
 
+class Filters(NamedTuple):
+    """What an op must be to be selected. `select_ops` explains each field."""
+
+    types: Collection[str] = ()
+    not_types: Collection[str] = ()
+    name: str | None = None
+    graph: str | None = None
+    has: Collection[str] = ()
+    where: Collection[tuple[str, object]] = ()
+    data_type: DataType | None = None
+    input_data_type: DataType | None = None
+    fed_by: Collection[str] = ()
+    kernel: str | None = None
+    dynamic: bool | None = None
+
+    def select(
+        self, file: ModelFile[Any, Any, Any], ops: ModuleType | None = None
+    ) -> list[SelectedOp]:
+        """Return the ops that pass."""
+        tests = [*self._tests(ops)]
+        selected = []
+        for graph in file.graphs():
+            if self.graph is None or matches(graph.name, self.graph):
+                passed: Iterable[OpDef] = graph.op[:]
+                for test in (*tests, *self._tests_within(graph)):
+                    passed = filter(test, passed)
+                selected += [SelectedOp(graph, op) for op in passed]
+        return selected
+
+    def why_none(self, file: ModelFile[Any, Any, Any]) -> str:
+        """Say that no op passes, and name each word that is nowhere in the file."""
+        graphs = list(file.graphs())
+        ops = [op for graph in graphs for op in graph.op]
+        words: list[tuple[str, list[str | None], Iterable[str]]] = [
+            ("op type", [*self.types, *self.fed_by], (op.type for op in ops)),
+            ("op", [self.name], (op.name for op in ops)),
+            ("graph", [self.graph], (graph.name for graph in graphs)),
+            ("attribute", [*self.has, *dict(self.where)], (key for op in ops for key in op.attr)),
+            ("kernel", [self.kernel], (name for op in ops for name in kernel_names(op))),
+        ]
+        sentences = ["No op passes the filters."]
+        for noun, given, in_file in words:
+            known = sorted(set(in_file)) if any(given) else []
+            for word in filter(None, given):
+                if not any(matches(name, word) for name in known):
+                    sentences.append(f"There is no {noun} {word!r}{suggestion(word, known) or '.'}")
+        return " ".join(sentences)
+
+    def _tests(self, ops: ModuleType | None) -> Iterator[_Test]:
+        if self.types:
+            is_wanted = _any_of(self.types)
+            yield lambda op: is_wanted(op.type)
+        if self.not_types:
+            is_excluded = _any_of(self.not_types)
+            yield lambda op: not is_excluded(op.type)
+        if (name := self.name) is not None:
+            yield lambda op: matches(op.name, name)
+        if self.has:
+            yield lambda op: all(key in op.attr for key in self.has)
+        for key, wanted in self.where:
+            yield _AttributeTest(key, wanted, ops)
+        if (output_type := self.data_type) is not None:
+            yield lambda op: output_type in map(data_type_of, op.output_desc)
+        if (input_type := self.input_data_type) is not None:
+            yield lambda op: input_type in _input_data_types(op)
+        if (kernel := self.kernel) is not None:
+            yield lambda op: any(matches(name, kernel) for name in kernel_names(op))
+        if self.dynamic is not None:
+            yield lambda op: is_dynamic(op) == self.dynamic
+
+    def _tests_within(self, graph: GraphDef) -> Iterator[_Test]:
+        if self.fed_by:
+            is_wanted = _any_of(self.fed_by)
+            producers = {op.name for op in graph.op if is_wanted(op.type)}
+            yield lambda op: any(port and port.op in producers for port in data_inputs(op))
+
+
 def select_ops(
-    file: ModelFile,
+    file: ModelFile[Any, Any, Any],
     *,
     type: str | Collection[str] = (),
+    not_type: str | Collection[str] = (),
     name: str | None = None,
     graph: str | None = None,
     has: str | Collection[str] = (),
     where: Mapping[str, object] | Iterable[tuple[str, object]] = (),
     data_type: DataType | None = None,
+    input_data_type: DataType | None = None,
+    fed_by: str | Collection[str] = (),
+    kernel: str | None = None,
     dynamic: bool | None = None,
+    ops: ModuleType | None = None,
 ) -> list[SelectedOp]:
     """Return the ops that pass every filter given.
 
-    `type` (any one of them), `name` and `graph` are shell patterns. `has` names attributes. An
-    attribute in `where` must equal the value, or be a list that holds it; a `str` is a pattern for
-    strings, and is read as the stored kind otherwise. `data_type` is that of any output. `dynamic`
-    is whether any input or output has an unknown dimension.
+    `type`, `not_type`, `name`, `graph`, `kernel` and `fed_by`, the type of an op that feeds it,
+    are shell patterns. `has` names attributes. An attribute in `where` must equal the value, or be
+    a list that holds it; a `str` is a pattern for strings, and is read as the stored kind
+    otherwise. `data_type` is that of any output, and `input_data_type` that of any connected
+    input. `dynamic` is whether any input or output has an unknown dimension. `ops` is a package of
+    your own op types, from `geattr generate --ops`.
     """
-    types, keys = ([given] if isinstance(given, str) else given for given in (type, has))
-    tests: list[Callable[[OpDef], bool]] = []
-    if types:
-        tests.append(lambda op: any(matches(op.type, glob) for glob in types))
-    if name is not None:
-        tests.append(lambda op: matches(op.name, name))
-    if keys:
-        tests.append(lambda op: all(key in op.attr for key in keys))
-    conditions = where.items() if isinstance(where, Mapping) else where
-    tests += [_attribute_test(key, wanted) for key, wanted in conditions]
-    if data_type is not None:
-        tests.append(lambda op: data_type in map(data_type_of, op.output_desc))
-    if dynamic is not None:
-        tests.append(lambda op: _is_dynamic(op) == dynamic)
-    return [
-        SelectedOp(each, op)
-        for each in file.graphs()
-        if graph is None or matches(each.name, graph)
-        for op in each.op
-        if all(test(op) for test in tests)
-    ]
+    for given in (data_type, input_data_type):
+        if given is not None and not isinstance(given, DataType):
+            raise wrong_type("a DataType", given)
+    filters = Filters(
+        types=_several(type),
+        not_types=_several(not_type),
+        name=name,
+        graph=graph,
+        has=_several(has),
+        where=list(where.items() if isinstance(where, Mapping) else where),
+        data_type=data_type,
+        input_data_type=input_data_type,
+        fed_by=_several(fed_by),
+        kernel=kernel,
+        dynamic=dynamic,
+    )
+    return filters.select(file, ops)
 
 
-def count_ops(ops: Iterable[OpDef | SelectedOp], by: str = "type") -> list[Count]:
-    """Count ops by `"type"`, `"data_type"`, `"format"` or `"attr:KEY"`, the commonest first.
-
-    An op counts once for each data type or format among its outputs. Any other `by` is a key too.
-    """
-    key = by.removeprefix("attr:")
-    of_outputs = {"data_type": data_type_of, "format": format_of}.get(by)
-    counts: Counter[str] = Counter()
-    values: dict[str, object] = {}
-    for each in ops:
-        op = each.op if isinstance(each, SelectedOp) else each
-        found: Iterable[object]
-        if of_outputs:
-            found = set(map(of_outputs, op.output_desc)) or [None]
-        else:
-            found = [op.type if by == "type" else decode(op.attr[key]) if key in op.attr else None]
-        for value in found:
-            identity = repr(value)  # Lists and messages cannot be hashed.
-            values[identity] = value
-            counts[identity] += 1
-    ranked = sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
-    return [Count(values[identity], count) for identity, count in ranked]
+def _several(given: str | Collection[str]) -> Collection[str]:
+    return [given] if isinstance(given, str) else given
 
 
-def _is_dynamic(op: OpDef) -> bool:
-    descs = (*op.input_desc, *op.output_desc)
-    return any(dim in (-1, -2) for desc in descs for dim in desc.shape.dim[:])
+def _any_of(globs: Collection[str]) -> Callable[[str], bool]:
+    """A model has few op types, so each is matched once."""
+    return cache(lambda name: any(matches(name, glob) for glob in globs))
 
 
-def _attribute_test(key: str, wanted: object) -> Callable[[OpDef], bool]:
-    as_kind: dict[Kind[Any], list[Any]] = {}
+def _input_data_types(op: OpDef) -> Iterator[DataType]:
+    """An optional input that is not connected has a descriptor all the same."""
+    return map(data_type_of, compress(op.input_desc, data_inputs(op)))
 
-    def equals(kind: Kind[Any], value: object) -> bool:
-        if isinstance(value, str):
-            return isinstance(wanted, str) and matches(value, wanted)
-        if kind not in as_kind:
-            as_kind[kind] = _as_stored(wanted, kind)
-        return value in as_kind[kind]
 
-    def test(op: OpDef) -> bool:
-        if key not in op.attr or (kind := KINDS.kind_of(op.attr[key])) is None:
+class _AttributeTest:
+    """Whether an op's attribute is a value, or is a list that holds it."""
+
+    def __init__(self, key: str, wanted: object, ops: ModuleType | None) -> None:
+        self._key, self._wanted, self._ops = key, wanted, ops
+        self._as_kind: dict[Kind[Any], list[object]] = {}
+
+    def __call__(self, op: OpDef) -> bool:
+        if self._key not in op.attr:
             return False
-        value = kind.read(op.attr[key])
-        if isinstance(kind, ListKind) and any(equals(kind.element, item) for item in value):
-            return True
-        return equals(kind, value)
+        attr = op.attr[self._key]
+        if (kind := KINDS.kind_of(attr)) is None:
+            return False
+        value = kind.read(attr)
+        declared = declared_attribute(op.type, self._key, self._ops)
+        if declared and declared.is_data_type and declared.kind is kind:
+            return self._fits(kind, value) or self._fits(declared.meaning, value)
+        return self._fits(kind, value)
 
-    return test
+    def _fits(self, kind: Kind[Any], value: Any) -> bool:
+        in_list = isinstance(kind, ListKind) and any(
+            self._equals(kind.element, item) for item in value
+        )
+        return in_list or self._equals(kind, value)
+
+    def _equals(self, kind: Kind[Any], value: object) -> bool:
+        if isinstance(value, str):
+            return isinstance(self._wanted, str) and matches(value, self._wanted)
+        if kind not in self._as_kind:
+            self._as_kind[kind] = _as_stored(self._wanted, kind)
+        return value in self._as_kind[kind]
 
 
 def _as_stored(wanted: object, kind: Kind[Any]) -> list[object]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -22,9 +24,9 @@ _COMMANDS = {
     "show": "show",
     "weights": "weights",
     "kernels": "kernels",
-    "get": "by_path",
-    "set": "by_path",
-    "del": "by_path",
+    "get": "get",
+    "set": "edit",
+    "del": "edit",
     "extract": "extract",
     "diff": "diff",
     "history": "history",
@@ -59,10 +61,13 @@ def _geattr(context: click.Context) -> None:
       geattr info model.om
       geattr ops model.om --type Conv2D --attr strides
       geattr show model.om conv1
+      geattr weights model.om
       geattr get model.om 'op["conv1"].attr["strides"]'
       geattr set net.air 'op["conv1"].attr["groups"]' 2 -o new.air
       geattr del net.air 'op["conv1"].attr["groups"]' --in-place
+      geattr extract model.om --around conv1 -o piece.air
       geattr diff before.txt after.txt
+      geattr history dumps conv1
       geattr check net.air
       geattr convert model.om model.txt
     """
@@ -82,6 +87,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _fail(str(error), NO)
     except GeAttrError as error:
         return _fail(str(error), BAD)
+    except io.UnsupportedOperation:
+        return _fail("output: standard output is closed", BAD)
     except OSError as error:
         return _fail(f"{error.filename or 'output'}: {error.strerror or error}", BAD)
     except MemoryError:
@@ -98,6 +105,9 @@ def _fail(message: str, status: int) -> int:
 
 def run() -> NoReturn:
     """Be the process: print UTF-8 in any locale, and end quietly when a pipe's reader has gone."""
+    # A closed stream is `None`. Output must then fail as any other write does, and messages vanish.
+    sys.stdout = sys.stdout or Path(os.devnull).open()  # noqa: SIM115
+    sys.stderr = sys.stderr or Path(os.devnull).open("w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", write_through=False)

@@ -2,67 +2,53 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+from itertools import chain, groupby, repeat
+from types import ModuleType
+from typing import NamedTuple
+
 import click
 
-from geattr._analysis import count_ops, select_ops
+from geattr._analysis import Filters, count_ops
 from geattr._cli import options
-from geattr._cli.options import text
+from geattr._cli.filters import with_filters
 from geattr._cli.screen import Screen, progress
 from geattr._data_type import DataType
 from geattr._generated.ge.messages import OpDef
-from geattr._generated.ge.value import decode
-from geattr._graph import SelectedOp
-from geattr._literals import parse_member, to_text
-from geattr._tensors import data_type_of, format_of, shape_of
-
-
-def _condition(argument: str) -> tuple[str, str]:
-    key, equals, value = text(argument).partition("=")
-    if not equals:
-        raise click.BadParameter(f"expected KEY=VALUE, found {argument!r}.")
-    return key, value
+from geattr._graph import SelectedOp, data_inputs
+from geattr._literals import to_text
+from geattr._prototypes import attribute_value
+from geattr._tensors import data_type_of, format_of, shape_of, variable_shape_of
 
 
 @click.command("ops")
 @click.argument("path", metavar="FILE")
-@click.option(
-    "--type", "types", metavar="GLOB", type=text, multiple=True, help="Of any of these types."
-)
-@click.option("--name", metavar="GLOB", type=text, help="With such a name.")
-@click.option("--graph", metavar="GLOB", type=text, help="In such a graph.")
-@click.option("--has", metavar="KEY", type=text, multiple=True, help="With this attribute.")
-@click.option(
-    "--where",
-    metavar="KEY=VALUE",
-    multiple=True,
-    help="Whose attribute is that value, or is a list that holds it.",
-)
-@click.option("--dtype", metavar="TYPE", help="With an output of this data type.")
-@click.option("--dynamic/--static", default=None, help="With, or without, an unknown dimension.")
+@with_filters
+@click.option("--inputs", "with_inputs", is_flag=True, help="Add what feeds each op as a column.")
 @click.option(
     "--attr",
     "keys",
     metavar="KEY",
-    type=text,
+    type=options.text,
     multiple=True,
     help="Add this attribute as a column.",
 )
 @click.option(
-    "--count-by", metavar="WHAT", type=text, help="Count by type, dtype, format or attr:KEY."
+    "--count-by",
+    metavar="WHAT",
+    type=options.text,
+    help="Count by type, dtype, format or attr:KEY.",
 )
+@options.ops_package
 @options.full
 @options.as_json
 def ops_command(
     path: str,
-    types: tuple[str, ...],
-    name: str | None,
-    graph: str | None,
-    has: tuple[str, ...],
-    where: tuple[str, ...],
-    dtype: str | None,
-    dynamic: bool | None,
+    filters: Filters,
+    with_inputs: bool,
     keys: tuple[str, ...],
     count_by: str | None,
+    package: ModuleType | None,
     full: bool,
     as_json: bool,
 ) -> None:
@@ -71,75 +57,126 @@ def ops_command(
     \b
     Examples:
       geattr ops model.om --type Conv2D --attr strides
-      geattr ops model.om --where _datadump_original_op_names=bn_conv1
+      geattr ops model.om --type Cast --inputs
+      geattr ops model.om --dtype FLOAT --not-type Const
+      geattr ops model.om --kernel 'te_cast_15bf*'
       geattr ops model.om --count-by dtype
     """
-    if count_by and keys:
-        raise click.UsageError("--attr adds a column to the list, which --count-by replaces.")
-    conditions = list(map(_condition, where))
-    data_type = None if dtype is None else parse_member(dtype, DataType)
+    if count_by and (keys or with_inputs):
+        raise click.UsageError("--attr and --inputs add to the list, which --count-by replaces.")
     file = options.open_file(path)
     with progress("Selecting ops"):
-        selected = select_ops(
-            file,
-            type=types,
-            name=name,
-            graph=graph,
-            has=has,
-            where=conditions,
-            data_type=data_type,
-            dynamic=dynamic,
-        )
+        selected = filters.select(file, package)
+    if not selected:
+        options.remark(filters.why_none(file))
+
     screen = Screen()
     whole = full or not screen.is_terminal
     if count_by:
-        counts = count_ops(selected, "data_type" if count_by == "dtype" else count_by)
+        by = "data_type" if count_by == "dtype" else count_by
+        counts = count_ops(selected, by, package=package)
         if as_json:
             options.print_json(counts)
-        else:
+        elif counts:
             rows = ([to_text(value, whole=whole), str(count)] for value, count in counts)
             screen.table(rows, [count_by if ":" in count_by else count_by.upper(), "OPS"])
-    elif as_json:
-        options.print_json([_record(each, keys) for each in selected])
-    else:
-        _print_list(screen, selected, keys, whole)
+        return
+    with progress("Listing ops"):
+        records = list(_records(selected, keys, package, with_producers=with_inputs or as_json))
+    if as_json:
+        options.print_json(records)
+    elif records:
+        _print_list(screen, records, keys, with_inputs, whole)
 
 
-def _attributes(op: OpDef, keys: tuple[str, ...]) -> dict[str, object]:
-    return {key: decode(op.attr[key]) for key in keys if key in op.attr}
+class _Output(NamedTuple):
+    data_type: DataType
+    shape: list[int]
+    format: str
+
+    def __str__(self) -> str:
+        return f"{self.data_type.name} {self.shape} {self.format}".rstrip()
 
 
-def _record(selected: SelectedOp, keys: tuple[str, ...]) -> dict[str, object]:
-    graph, op = selected
-    return {
-        "graph": graph.name,
-        "name": op.name,
-        "type": op.type,
-        "inputs": op.input[:],
-        "outputs": [
-            {"data_type": data_type_of(desc), "shape": shape_of(desc), "format": format_of(desc)}
-            for desc in op.output_desc
-        ],
-        "attrs": _attributes(op, keys),
-    }
+class _Producer(NamedTuple):
+    """What feeds one input. Its `type` is `None` if the graph has no such op."""
+
+    name: str
+    output: int
+    type: str | None
+    data_type: DataType | None
+
+    def __str__(self) -> str:
+        data_type = f" {self.data_type.name}" if self.data_type is not None else ""
+        return f"{self.name}:{self.output} ({self.type or 'missing'}){data_type}"
+
+
+class _Record(NamedTuple):
+    graph: str
+    name: str
+    type: str
+    inputs: list[str]
+    producers: list[_Producer | None]
+    outputs: list[_Output]
+    attrs: dict[str, object]
+
+
+def _records(
+    selected: Sequence[SelectedOp],
+    keys: Sequence[str],
+    package: ModuleType | None,
+    *,
+    with_producers: bool,
+) -> Iterator[_Record]:
+    for _, group in groupby(selected, lambda each: id(each.graph)):
+        in_graph = list(group)
+        graph = in_graph[0].graph
+        types = {op.name: op.type for op in graph.op} if with_producers else {}
+        for _, op in in_graph:
+            yield _Record(
+                graph.name,
+                op.name,
+                op.type,
+                op.input[:],
+                _producers(op, types) if with_producers else [],
+                _outputs(op),
+                {key: attribute_value(op, key, package) for key in keys if key in op.attr},
+            )
+
+
+def _producers(op: OpDef, types: dict[str, str]) -> list[_Producer | None]:
+    data_types = chain(map(data_type_of, op.input_desc[:]), repeat(None))
+    return [
+        _Producer(port.op, port.output, types.get(port.op), data_type) if port else None
+        for port, data_type in zip(data_inputs(op), data_types, strict=False)
+    ]
+
+
+def _outputs(op: OpDef) -> list[_Output]:
+    variable_shape = variable_shape_of(op)
+    return [
+        _Output(data_type_of(desc), variable_shape or shape_of(desc), format_of(desc))
+        for desc in op.output_desc[:]
+    ]
 
 
 def _print_list(
-    screen: Screen, selected: list[SelectedOp], keys: tuple[str, ...], whole: bool
+    screen: Screen, records: list[_Record], keys: Sequence[str], with_inputs: bool, whole: bool
 ) -> None:
-    def row(op: OpDef) -> list[str]:
-        outputs = [f"{data_type_of(d).name} {shape_of(d)} {format_of(d)}" for d in op.output_desc]
-        values = map(_attributes(op, keys).get, keys)
-        cells = ["; ".join(map(str.rstrip, outputs)) or None, *values]
-        return [op.name, op.type, *(to_text(cell, whole=whole) for cell in cells)]
+    def cell(value: object) -> str:
+        return to_text(value, whole=whole)
 
-    header = ["NAME", "TYPE", "OUTPUTS", *keys]
-    with progress("Listing ops"):
-        rows = [row(op) for _, op in selected]
-    if len({graph.name for graph, _ in selected}) > 1:
-        header.insert(0, "GRAPH")
-        rows = [[graph.name, *cells] for (graph, _), cells in zip(selected, rows, strict=True)]
-    if rows:
-        screen.table(rows, header)
-    else:
-        click.echo("No op passes the filters.", err=True)
+    def joined(items: Sequence[object]) -> str:
+        return cell("; ".join(["-" if item is None else str(item) for item in items]) or None)
+
+    columns: list[tuple[str, list[str]]] = []
+    if len({record.graph for record in records}) > 1:
+        columns.append(("GRAPH", [record.graph for record in records]))
+    columns.append(("NAME", [record.name for record in records]))
+    columns.append(("TYPE", [record.type for record in records]))
+    if with_inputs:
+        columns.append(("INPUTS", [joined(record.producers) for record in records]))
+    columns.append(("OUTPUTS", [joined(record.outputs) for record in records]))
+    columns += [(key, [cell(record.attrs.get(key)) for record in records]) for key in keys]
+    header, cells = zip(*columns, strict=True)
+    screen.table(zip(*cells, strict=True), header)

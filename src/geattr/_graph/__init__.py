@@ -13,8 +13,17 @@ from geattr._graph.edges import (
 )
 from geattr._graph.graph import Graph
 from geattr._graph.names import OpFinder, names_in
+from geattr._graph.pieces import cut_out
+from geattr._graph.references import subgraph_positions
 from geattr._graph.renaming import rename_in
-from geattr._graph.walk import PlacedGraph, SelectedOp, attributes_in, graphs_in, listed_graphs
+from geattr._graph.walk import (
+    PlacedGraph,
+    SelectedOp,
+    attributes_in,
+    graphs_in,
+    is_a,
+    listed_graphs,
+)
 
 __all__ = [
     "CONTROL",
@@ -28,11 +37,14 @@ __all__ = [
     "Source",
     "attributes_in",
     "control_inputs",
+    "cut_out",
     "data_inputs",
     "graphs_in",
+    "is_a",
     "links_of",
     "listed_graphs",
     "names_in",
     "parse_port",
     "rename_in",
+    "subgraph_positions",
 ]

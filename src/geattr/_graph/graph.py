@@ -7,12 +7,20 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from geattr._data_type import DataType
-from geattr._errors import AmbiguousNameError, GeAttrError, MissingError, RangeError, wrong_type
+from geattr._errors import (
+    AmbiguousNameError,
+    GeAttrError,
+    MissingError,
+    RangeError,
+    short_repr,
+    wrong_type,
+)
 from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDef
 from geattr._graph import building, references
 from geattr._graph.building import Source
-from geattr._graph.edges import Edge, Link, links_of
+from geattr._graph.edges import Edge, Link, data_inputs, links_of
 from geattr._graph.names import OpIndex, names_in, scan
+from geattr._graph.reach import reached
 from geattr._graph.walk import is_a
 from geattr.runtime import Values
 from geattr.runtime.ops import OpView
@@ -33,6 +41,8 @@ class Graph:
             raise wrong_type("a GraphDef", graph_def)
         self.graph_def = graph_def
         """The message, which is the only store."""
+        self.model = model
+        """The model that the graph is in, if it is known."""
         self._model = model
         self._index = OpIndex()
 
@@ -57,18 +67,18 @@ class Graph:
         """The graph's name."""
         return self.graph_def.name
 
-    def op(self, name: str) -> OpDef:
-        """Return the op of exactly that name."""
-        return self._index.find([self.graph_def], name, self.name).op
+    def op(self, op: OpDef | str) -> OpDef:
+        """Return the op of exactly that name. An `OpDef` comes back only if it is the graph's."""
+        return self._own(op)
 
     def producers(self, op: OpDef | str) -> list[Edge]:
         """Return the edges that end at an op, in the order of its inputs."""
-        target = self._own(op)
-        return [self._edge(self.op, target, link) for link in links_of(target)]
+        target = self.op(op)
+        return [self._edge(self._find, target, link) for link in links_of(target)]
 
     def consumers(self, op: OpDef | str) -> list[Edge]:
         """Return the edges that start at an op, in the order of the graph's ops."""
-        source = self._own(op)
+        source = self.op(op)
         name = source.name
         return [
             Edge(source, link.source.output, target, link.input)
@@ -88,6 +98,24 @@ class Graph:
             return unique[name] if name in unique else self._scan(name)
 
         return [self._edge(find, target, link) for target in ops for link in links_of(target)]
+
+    def around(self, op: OpDef | str, hops: int = 1) -> list[OpDef]:
+        """Return an op and those within so many data edges of it, in the graph's order."""
+        centre = self.op(op).name
+        if type(hops) is not int or hops < 0:
+            raise RangeError(f"expected a number of hops from 0 up, found {short_repr(hops)}")
+        forward = self._data_steps()
+        near = reached(centre, [*forward, *((there, here) for here, there in forward)], hops)
+        return [each for each in self if each.name in near]
+
+    def between(self, first: OpDef | str, last: OpDef | str) -> list[OpDef]:
+        """Return the ops on any path of data from one op to another, in the graph's order."""
+        start, end, forward = self.op(first).name, self.op(last).name, self._data_steps()
+        after = reached(start, forward)
+        if end not in after:
+            raise MissingError(f"no data flows from it to op {end!r}").at(self._place(start))
+        on_the_way = after & reached(end, ((there, here) for here, there in forward))
+        return [op for op in self if op.name in on_the_way]
 
     def input(
         self, name: str, data_type: DataType, shape: Values[int], layout: str = "ND"
@@ -137,7 +165,7 @@ class Graph:
         if names.count(renamed.name) > 1:
             renamed.name = name
         else:
-            references.rename(self.graph_def, self._model, renamed, name)
+            references.rename(self.graph_def, self.model, renamed, name)
 
     def remove(self, op: OpDef | str) -> None:
         """Remove an op and its subgraphs, and leave no edge that names it.
@@ -145,14 +173,20 @@ class Graph:
         If the op has one data input, that feeds the consumers of its first output from now on.
         Its other consumers are left with an input that is not connected.
         """
-        references.remove(self.graph_def, self._model, self._own(op, self._scan))
+        references.remove(self.graph_def, self.model, self._own(op, self._scan))
+
+    def _data_steps(self) -> list[tuple[str, str]]:
+        return [(port.op, op.name) for op in self for port in data_inputs(op) if port]
+
+    def _find(self, name: str) -> OpDef:
+        return self._index.find([self.graph_def], name, self.name).op
 
     def _scan(self, name: str) -> OpDef:
         return scan([self.graph_def], name, self.name).op
 
     def _own(self, op: OpDef | str, find: Callable[[str], OpDef] | None = None) -> OpDef:
         """Return the graph's op, and refuse a namesake from another graph."""
-        find = find or self.op
+        find = find or self._find
         if isinstance(op, str):
             return find(op)
         if not is_a(op, OpDef):

@@ -1,0 +1,61 @@
+"""`geattr get`."""
+
+from __future__ import annotations
+
+import io
+import sys
+
+import click
+from google.protobuf.message import Message
+
+from geattr._cli import options
+from geattr._cli.screen import printable
+from geattr._files import LeftOutError, ModelFile
+from geattr._formats import write_text
+from geattr._generated.ge.messages import TensorDef
+from geattr._graph import is_a
+from geattr._literals import to_json, to_text
+from geattr._paths import kind_at, parent_at, parse, value_at
+
+
+@click.command("get")
+@click.argument("file_path", metavar="FILE")
+@click.argument("path", type=options.text)
+@click.option("--model", type=int, metavar="N", help="Start from this model of the file.")
+@options.as_json
+def get_command(file_path: str, path: str, model: int | None, as_json: bool) -> None:
+    """Print the value at an attribute path.
+
+    PATH starts from the model, or from op["NAME"] in any graph. A string prints bare.
+
+    \b
+    Examples:
+      geattr get model.om 'attr["soc_version"]'
+      geattr get model.om 'op["conv1"].attr["strides"][-1]'
+      geattr get model.om 'graph[0].op[3].output_desc[0].shape.dim'
+    """
+    file = options.open_file(file_path)
+    root, full_path = file.locate(path, model)
+    value, kind = _value_in(file, root, full_path), kind_at(root, full_path)
+    if as_json:
+        print(to_json(value, kind))
+    elif isinstance(value, Message):
+        text = io.BytesIO()
+        write_text(value, text.write)
+        print(text.getvalue().decode(), end="")
+    elif isinstance(value, str) and not sys.stdout.isatty():
+        print(value)
+    else:
+        print(*map(printable, to_text(value, kind).split("\n")), sep="\n")
+
+
+def _value_in(file: ModelFile, root: Message, path: str) -> object:
+    """Read a path, where an empty field may stand for data that is elsewhere or is left out."""
+    value, owner, step = value_at(root, path), parent_at(root, path), parse(path)[-1]
+    if is_a(owner, TensorDef) and step.key == "data":
+        return file.tensor_data(owner)
+    if isinstance(owner, Message) and (
+        reason := file.omissions.reason(f"{owner.DESCRIPTOR.name}.{step.key}")
+    ):
+        raise LeftOutError(reason, f"path {path!r}")
+    return value

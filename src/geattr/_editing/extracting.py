@@ -1,0 +1,39 @@
+"""Cutting a piece out of a file, with its weights and its subgraphs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from geattr._errors import FormatError, wrong_type
+from geattr._files import ModelFile, is_constant
+from geattr._generated import keys
+from geattr._generated.ge import OpDef, add_model_attr_def
+from geattr._graph import Graph, cut_out, data_inputs
+
+
+def extract(
+    file: ModelFile[Any, Any, Any], ops: Iterable[OpDef | str], graph: Graph | None = None
+) -> ModelFile[Any, Any, Any]:
+    """Return a new model of some ops of a graph, which by default is the root.
+
+    The constants that the ops read and their subgraphs come along. A Data op stands for each
+    input that was cut, and a NetOutput takes each output that was.
+    """
+    if isinstance(ops, str):
+        raise wrong_type("a list of ops or of their names", ops)
+    if file.omissions.fields:
+        raise FormatError(f"{file.omissions.by} leaves out too much for a piece to be whole")
+    graph = file.graph() if graph is None else graph
+    chosen = {graph.op(op).name for op in ops}
+    read = {port.op for op in graph if op.name in chosen for port in data_inputs(op) if port}
+    constants = {op.name for op in graph if op.name in read and is_constant(op)}
+    piece = cut_out(graph, chosen, constants)
+
+    original = graph.model or file.model
+    result = ModelFile(Graph(piece.graph_def, original), weights_from=file)
+    # The model's other attributes describe the whole of it: its memory, streams and outputs.
+    result.model.name = original.name
+    if keys.SOC_VERSION in original.attr:
+        add_model_attr_def(result.model, keys.SOC_VERSION, original.attr[keys.SOC_VERSION])
+    return result
