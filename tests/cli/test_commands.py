@@ -70,7 +70,7 @@ def test_an_int_that_means_a_data_type_goes_by_name(run, model, written):
         found = run("ops", path, "--where", f"dst_type={wanted}", "--attr", "dst_type", "--json")
         assert [(op["name"], op["attrs"]) for op in found] == [("to_int", {"dst_type": "INT32"})]
     assert "FLOAT16 1" in words(run("ops", path, "--count-by", "attr:dst_type"))
-    assert run("get", path, 'op["to_half"].attr["dst_type"]') == "1\n"
+    assert run("get", path, 'op["to_half"].attr["dst_type"]') == "FLOAT16\n"
 
 
 def test_a_batch_that_varies_is_dynamic(run, model, written):

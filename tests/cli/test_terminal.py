@@ -11,7 +11,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from support import run_python, wire
+from support import EXAMPLE, run_python, wire
 
 COMMAND = [sys.executable, "-m", "geattr"]
 HOSTILE = "[bold red]x[/]\x1b]0;title\x07\x9b2J\u202e"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import sys
+from types import ModuleType
 
 import click
 from google.protobuf.message import Message
@@ -12,18 +13,22 @@ from geattr._cli import options
 from geattr._cli.screen import printable
 from geattr._files import LeftOutError, ModelFile
 from geattr._formats import write_text
-from geattr._generated.ge.messages import TensorDef
+from geattr._generated.ge.messages import OpDef, TensorDef
 from geattr._graph import is_a
 from geattr._literals import to_json, to_text
-from geattr._paths import kind_at, parent_at, parse, value_at
+from geattr._paths import Attributes, kind_at, parent_at, parse, value_at
+from geattr._prototypes import attribute_value
 
 
 @click.command("get")
 @click.argument("file_path", metavar="FILE")
 @click.argument("path", type=options.text)
 @click.option("--model", type=int, metavar="N", help="Start from this model of the file.")
+@options.ops_package
 @options.as_json
-def get_command(file_path: str, path: str, model: int | None, as_json: bool) -> None:
+def get_command(
+    file_path: str, path: str, model: int | None, package: ModuleType | None, as_json: bool
+) -> None:
     """Print the value at an attribute path.
 
     PATH starts from the model, or from op["NAME"] in any graph. A string prints bare.
@@ -36,7 +41,7 @@ def get_command(file_path: str, path: str, model: int | None, as_json: bool) -> 
     """
     file = options.open_file(file_path)
     root, full_path = file.locate(path, model)
-    value, kind = _value_in(file, root, full_path), kind_at(root, full_path)
+    value, kind = _value_in(file, root, full_path, package), kind_at(root, full_path)
     if as_json:
         print(to_json(value, kind))
     elif isinstance(value, Message):
@@ -49,11 +54,13 @@ def get_command(file_path: str, path: str, model: int | None, as_json: bool) -> 
         print(*map(printable, to_text(value, kind).split("\n")), sep="\n")
 
 
-def _value_in(file: ModelFile, root: Message, path: str) -> object:
-    """Read a path, where an empty field may stand for data that is elsewhere or is left out."""
+def _value_in(file: ModelFile, root: Message, path: str, package: ModuleType | None) -> object:
+    """Read a path, with what only the file or the op's type knows about its value."""
     value, owner, step = value_at(root, path), parent_at(root, path), parse(path)[-1]
     if is_a(owner, TensorDef) and step.key == "data":
         return file.tensor_data(owner)
+    if isinstance(owner, Attributes) and is_a(owner.owner, OpDef):
+        return attribute_value(owner.owner, str(step.key), package)
     if isinstance(owner, Message) and (
         reason := file.omissions.reason(f"{owner.DESCRIPTOR.name}.{step.key}")
     ):
