@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable
 
@@ -86,8 +87,8 @@ def _float(cursor: Cursor) -> float:
     if not cursor.skip("/"):
         return float(value)
     divisor = _number(cursor)
-    if not divisor:
-        raise HeaderError(line, "this default divides by zero")
+    if not divisor or math.isinf(value / divisor):
+        raise HeaderError(line, "this default divides by zero, or overflows")
     # C++ drops the remainder when both sides are ints.
     both_ints = isinstance(value, int) and isinstance(divisor, int)
     return float(int(value / divisor)) if both_ints else value / divisor
@@ -114,7 +115,8 @@ def _literal(text: str) -> int | float | None:
     if match := _INT.fullmatch(text):
         sort = match.lastgroup or ""
         return int(match[sort], {"hex": 16, "octal": 8, "decimal": 10}[sort])
-    return float(match[1]) if (match := _FLOAT.fullmatch(text)) else None
+    match = _FLOAT.fullmatch(text)
+    return float(match[1]) if match and math.isfinite(float(match[1])) else None
 
 
 def _data_type(cursor: Cursor) -> DataType:

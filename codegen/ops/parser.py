@@ -122,8 +122,6 @@ def _without_enums(value: object) -> object:
 
 
 def _check_range(member: Member, line: int) -> None:
-    if member.default in (float("inf"), float("-inf")):
-        raise HeaderError(line, f"the default of {member.name} is too large")
     try:
         [attribute] = Prototypes({"": [member.row]})[""].attributes.values()
         if attribute.default is not None:

@@ -279,6 +279,8 @@ def _subgraph_names(prototype: Prototype, given: Mapping[str, str | Sequence[str
 def _refuse_unknown(
     prototype: Prototype, noun: str, given: Mapping[str, object], known: Sequence[Port]
 ) -> None:
+    if not isinstance(given, Mapping):
+        raise wrong_type(f"a dict, by the name of each {noun}", given)
     names = [port.name for port in known]
     for name in given:
         if name not in names:
