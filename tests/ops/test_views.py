@@ -200,8 +200,8 @@ def test_one_class_is_made_at_a_time():
     program = """
 import sys, geattr
 assert "geattr._generated.ops" not in sys.modules
-geattr.ops.Relu
-print([each.__name__ for each in geattr.runtime.ops.OpView.__subclasses__()])
+from geattr import ops
+print([each.__name__ for each in ops.Relu.__base__.__subclasses__()])
 """
     assert run_python("-c", program).stdout == "['Relu']\n"
 

@@ -32,10 +32,14 @@ class Abs(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AbsGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class AccumulateNV2(_runtime.OpView):
     """Inputs: x (dynamic).
@@ -54,8 +58,12 @@ class AccumulatorNumAccumulated(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AccumulatorSetGlobalStep(_runtime.OpView):
     """Inputs: handle, new_global_step."""
+
+    def __init__(self) -> None: ...
 
 class AccumulatorTakeGradient(_runtime.OpView):
     """Inputs: handle, num_required.
@@ -69,40 +77,56 @@ class Acos(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AcosGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Acosh(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AcoshGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class ActULQClampMaxGrad(_runtime.OpView):
     """Inputs: y_grad, clamp_max_mask, x_clamped_loss.
     Outputs: clamp_max_grad.
     """
 
+    def __init__(self) -> None: ...
+
 class ActULQClampMinGrad(_runtime.OpView):
     """Inputs: y_grad, clamp_min_mask, x_clamped_loss.
     Outputs: clamp_min_grad.
     """
+
+    def __init__(self) -> None: ...
 
 class ActiveRotatedFilter(_runtime.OpView):
     """Inputs: x, indices.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ActiveRotatedFilterGrad(_runtime.OpView):
     """Inputs: y_grad, indices.
     Outputs: x_grad.
     """
+
+    def __init__(self) -> None: ...
 
 class ActsULQ(_runtime.OpView):
     """Inputs: x, clamp_min, clamp_max.
@@ -118,6 +142,8 @@ class ActsULQInputGrad(_runtime.OpView):
     Outputs: x_grad.
     """
 
+    def __init__(self) -> None: ...
+
 class AdaCast(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -131,10 +157,14 @@ class AdamApplyOne(_runtime.OpView):
     Outputs: output0, output1, output2.
     """
 
+    def __init__(self) -> None: ...
+
 class AdamApplyOneAssign(_runtime.OpView):
     """Inputs: input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, add2_y.
     Outputs: input1, input2, input3.
     """
+
+    def __init__(self) -> None: ...
 
 class AdamApplyOneWithDecay(_runtime.OpView):
     """Inputs: input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, mul4_x,
@@ -142,16 +172,22 @@ class AdamApplyOneWithDecay(_runtime.OpView):
     Outputs: output0, output1, output2.
     """
 
+    def __init__(self) -> None: ...
+
 class AdamApplyOneWithDecayAssign(_runtime.OpView):
     """Inputs: input0, input1, input2, input3, input4, mul0_x, mul1_x, mul2_x, mul3_x, mul4_x,
         add2_y.
     Outputs: input1, input2, input3.
     """
 
+    def __init__(self) -> None: ...
+
 class AdaptiveAvgPool(_runtime.OpView):
     """Inputs: x, output_size.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class AdaptiveAvgPool2d(_runtime.OpView):
     """Inputs: x.
@@ -179,6 +215,8 @@ class AdaptiveAvgPoolAssistMatrix(_runtime.OpView):
     Outputs: left_matrix, right_matrix, weight_matrix.
     """
 
+    def __init__(self) -> None: ...
+
 class AdaptiveMaxPool2d(_runtime.OpView):
     """Inputs: x.
     Outputs: y, argmax.
@@ -190,6 +228,8 @@ class Add(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class AddLayerNorm(_runtime.OpView):
     """Inputs: x1, x2, gamma, beta, bias (optional).
@@ -204,6 +244,8 @@ class AddLayerNormGrad(_runtime.OpView):
     """Inputs: dy, x1, x2, rstd, mean, gamma, dsum (optional).
     Outputs: dx, dgamma, dbeta.
     """
+
+    def __init__(self) -> None: ...
 
 class AddLayerNormQuant(_runtime.OpView):
     """Inputs: x1, x2, gamma, beta, bias (optional), scales1 (optional), scales2 (optional),
@@ -240,6 +282,8 @@ class AddMatMatElements(_runtime.OpView):
     """Inputs: c, a, b, beta, alpha.
     Outputs: c.
     """
+
+    def __init__(self) -> None: ...
 
 class AddN(_runtime.OpView):
     """Inputs: x (dynamic).
@@ -302,6 +346,8 @@ class AddRowRanges(_runtime.OpView):
     Outputs: x.
     """
 
+    def __init__(self) -> None: ...
+
 class AddSparseToTensorsMap(_runtime.OpView):
     """Inputs: indices, values, shape.
     Outputs: handle.
@@ -316,15 +362,21 @@ class AddV2(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Addcdiv(_runtime.OpView):
     """Inputs: input_data, x1, x2, value.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Addcmul(_runtime.OpView):
     """Inputs: input_data, x1, x2, value.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Adds(_runtime.OpView):
     """Inputs: x.
@@ -338,10 +390,14 @@ class AdjustBrightness(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AdjustBrightnessV2(_runtime.OpView):
     """Inputs: images, factor.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class AdjustContrast(_runtime.OpView):
     """Inputs: images, contrast_factor.
@@ -372,6 +428,8 @@ class AdjustSaturation(_runtime.OpView):
     """Inputs: images, scale.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class AdjustSaturationV2(_runtime.OpView):
     """Inputs: images, scale.
@@ -566,10 +624,14 @@ class AngleV2(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AnonymousSeedGenerator(_runtime.OpView):
     """Inputs: seed, seed2, reshuffle.
     Outputs: handle, deleter.
     """
+
+    def __init__(self) -> None: ...
 
 class AntiMxQuant(_runtime.OpView):
     """Inputs: x, mxscale.
@@ -752,11 +814,15 @@ class ApplyCamePart1(_runtime.OpView):
     Outputs: sum_grad_r, sum_grad_c, sum_grad_rc.
     """
 
+    def __init__(self) -> None: ...
+
 class ApplyCamePart2(_runtime.OpView):
     """Inputs: grad, sum_grad_r, sum_grad_c, sum_grad_rc, r, c, beta2, sum_r (optional),
         global_shape (optional).
     Outputs: r, c, u, sum_square_u.
     """
+
+    def __init__(self) -> None: ...
 
 class ApplyCamePart3(_runtime.OpView):
     """Inputs: u, m, eps, beta1, clip_threshold, sum_square_u, global_shape (optional).
@@ -771,6 +837,8 @@ class ApplyCamePart4(_runtime.OpView):
         sum_u_rc, global_shape (optional).
     Outputs: param, r, c.
     """
+
+    def __init__(self) -> None: ...
 
 class ApplyCenteredRMSProp(_runtime.OpView):
     """Inputs: var, mg, ms, mom, lr, rho, momentum, epsilon, grad.
@@ -1021,6 +1089,8 @@ class AsStrided(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AsString(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -1132,20 +1202,28 @@ class Asin(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AsinGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Asinh(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AsinhGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Assert(_runtime.OpView):
     """Inputs: input_condition, input_data (dynamic).
@@ -1206,20 +1284,28 @@ class Atan(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Atan2(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class AtanGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
 
+    def __init__(self) -> None: ...
+
 class Atanh(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class AtomicAddrClean(_runtime.OpView):
     """Defaults: automic_add_mem_size=[]."""
@@ -1322,6 +1408,8 @@ class AttentionWorkerScheduler(_runtime.OpView):
     """Inputs: schedule_context.
     Outputs: schedule_context.
     """
+
+    def __init__(self) -> None: ...
 
 class AudioSpectrogram(_runtime.OpView):
     """Inputs: x.
@@ -1541,6 +1629,8 @@ class AxpyV2(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class AxpyWithSoftmaxAndDropOutDoMask(_runtime.OpView):
     """Inputs: x1, x2, mask.
     Outputs: y1, y2.
@@ -1555,6 +1645,8 @@ class BN3DTrainingReduce(_runtime.OpView):
     """Inputs: x.
     Outputs: sum, square_sum.
     """
+
+    def __init__(self) -> None: ...
 
 class BN3DTrainingReduceGrad(_runtime.OpView):
     """Inputs: grads, x, diff_scale, diff_offset, scale, batch_mean, batch_variance.
@@ -1621,10 +1713,14 @@ class BNLL(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class BNTrainingReduce(_runtime.OpView):
     """Inputs: x.
     Outputs: sum, square_sum.
     """
+
+    def __init__(self) -> None: ...
 
 class BNTrainingReduceGrad(_runtime.OpView):
     """Inputs: grads, x, diff_scale, diff_offset, scale, batch_mean, batch_variance.
@@ -1669,10 +1765,14 @@ class BackgroundReplace(_runtime.OpView):
     Outputs: out.
     """
 
+    def __init__(self) -> None: ...
+
 class BalanceRois(_runtime.OpView):
     """Inputs: rois.
     Outputs: balance_rois, index.
     """
+
+    def __init__(self) -> None: ...
 
 class BallQuery(_runtime.OpView):
     """Inputs: xyz, center_xyz.
@@ -1715,6 +1815,8 @@ class BarrierIncompleteSize(_runtime.OpView):
     Outputs: size.
     """
 
+    def __init__(self) -> None: ...
+
 class BarrierInsertMany(_runtime.OpView):
     """Inputs: handle, keys, values."""
 
@@ -1724,6 +1826,8 @@ class BarrierReadySize(_runtime.OpView):
     """Inputs: handle.
     Outputs: size.
     """
+
+    def __init__(self) -> None: ...
 
 class BarrierTakeMany(_runtime.OpView):
     """Inputs: handle, num_elements.
@@ -1794,6 +1898,8 @@ class BasicLSTMCellWeightGrad(_runtime.OpView):
     Outputs: dw, db.
     """
 
+    def __init__(self) -> None: ...
+
 class BasicLSTMInplaceFillWindowCache(_runtime.OpView):
     """Inputs: x, w, r, h, c, b (optional), sequence_lens (optional), clean_cache (optional),
         deq_scale.
@@ -1851,6 +1957,8 @@ class BatchDilatePolys(_runtime.OpView):
         expands_cale.
     Outputs: dilated_polys_data, dilated_polys_offset, dilated_polys_size.
     """
+
+    def __init__(self) -> None: ...
 
 class BatchEnqueue(_runtime.OpView):
     """Inputs: x, queue_id (optional).
@@ -2011,6 +2119,8 @@ class BatchToSpaceND(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class BatchToSpaceNDD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -2024,15 +2134,21 @@ class BesselI0e(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class BesselI1e(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Betainc(_runtime.OpView):
     """Inputs: a, b, x.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Bias(_runtime.OpView):
     """Inputs: x, bias.
@@ -2081,6 +2197,8 @@ class Bincount(_runtime.OpView):
     Outputs: bins.
     """
 
+    def __init__(self) -> None: ...
+
 class Bitcast(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -2095,20 +2213,28 @@ class BitwiseAnd(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class BitwiseOr(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class BitwiseXor(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class BlendFaceBgPartOne(_runtime.OpView):
     """Inputs: face_img, face_rect, face_mask, acc_face, acc_mask, max_mask.
     Outputs: acc_face, acc_mask, max_mask.
     """
+
+    def __init__(self) -> None: ...
 
 class BlendFaceBgPartTwo(_runtime.OpView):
     """Inputs: acc_face, acc_mask, max_mask, bg_img.
@@ -2122,6 +2248,8 @@ class BlendImagesCustom(_runtime.OpView):
     """Inputs: rgb, alpha, frame.
     Outputs: out.
     """
+
+    def __init__(self) -> None: ...
 
 class BoostedTreesBucketize(_runtime.OpView):
     """Inputs: float_values (dynamic), bucket_boundaries (dynamic).
@@ -2155,15 +2283,21 @@ class BroadcastArgs(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class BroadcastGradientArgs(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y1, y2.
     """
 
+    def __init__(self) -> None: ...
+
 class BroadcastTo(_runtime.OpView):
     """Inputs: x, shape.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class BroadcastToD(_runtime.OpView):
     """Inputs: x.
@@ -2259,6 +2393,8 @@ class CacheAdd(_runtime.OpView):
     Outputs: swap_in_id, swap_in_idx, swap_out_id, swap_out_idx.
     """
 
+    def __init__(self) -> None: ...
+
 class CacheAllIndexToLocal(_runtime.OpView):
     """Inputs: cache.
     Outputs: local_idx.
@@ -2271,10 +2407,14 @@ class CacheRemoteIndexToLocal(_runtime.OpView):
     Outputs: local_idx.
     """
 
+    def __init__(self) -> None: ...
+
 class CacheUpdate(_runtime.OpView):
     """Inputs: x.
     Outputs: x.
     """
+
+    def __init__(self) -> None: ...
 
 class CalcBucketsLimitAndOffset(_runtime.OpView):
     """Inputs: bucket_list, ivf_counts, ivf_offset.
@@ -2288,6 +2428,8 @@ class Case(_runtime.OpView):
     Outputs: output (dynamic).
     Subgraphs: branches (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class CaseCondition(_runtime.OpView):
     """Inputs: x.
@@ -2309,6 +2451,8 @@ class CastLike(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Cdist(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
@@ -2329,6 +2473,8 @@ class Ceil(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Celu(_runtime.OpView):
     """Inputs: x.
@@ -2361,10 +2507,14 @@ class ChamferDistance(_runtime.OpView):
     Outputs: dist1, dist2, idx1, idx2.
     """
 
+    def __init__(self) -> None: ...
+
 class ChamferDistanceGrad(_runtime.OpView):
     """Inputs: xyz1, xyz2, idx1, idx2, grad_dist1, grad_dist2.
     Outputs: grad_xyz1, grad_xyz2.
     """
+
+    def __init__(self) -> None: ...
 
 class CheckNumerics(_runtime.OpView):
     """Inputs: x.
@@ -2378,20 +2528,28 @@ class CheckValid(_runtime.OpView):
     Outputs: valid_tensor.
     """
 
+    def __init__(self) -> None: ...
+
 class Cholesky(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class CholeskyGrad(_runtime.OpView):
     """Inputs: x, grad.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ClipBoxes(_runtime.OpView):
     """Inputs: boxes_input, img_size.
     Outputs: boxes_output.
     """
+
+    def __init__(self) -> None: ...
 
 class ClipBoxesD(_runtime.OpView):
     """Inputs: boxes_input.
@@ -2405,15 +2563,21 @@ class ClipByNormNoDivSum(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ClipByValue(_runtime.OpView):
     """Inputs: x, clip_value_min, clip_value_max.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ClipByValueV2(_runtime.OpView):
     """Inputs: x, clip_value_min, clip_value_max.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class ClippedSwiglu(_runtime.OpView):
     """Inputs: x, group_index (optional).
@@ -2440,6 +2604,8 @@ class CoalesceSparse(_runtime.OpView):
     """Inputs: unique_len, unique_indices, indices, values.
     Outputs: new_inidces, new_values.
     """
+
+    def __init__(self) -> None: ...
 
 class Col2ImV2(_runtime.OpView):
     """Inputs: x, output_size, kernel_size.
@@ -2514,6 +2680,8 @@ class CompareAndBitpack(_runtime.OpView):
     """Inputs: x, threshold.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Complex(_runtime.OpView):
     """Inputs: real, imag.
@@ -2664,6 +2832,8 @@ class ConfusionSoftmaxGrad(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ConfusionTranspose(_runtime.OpView):
     """Inputs: x, shape.
     Outputs: y.
@@ -2686,10 +2856,14 @@ class Conj(_runtime.OpView):
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class ConjugateTranspose(_runtime.OpView):
     """Inputs: x, perm.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Const(_runtime.OpView):
     """Outputs: y."""
@@ -2724,6 +2898,8 @@ class ContinuationIndicator(_runtime.OpView):
 
 class ControlTrigger(_runtime.OpView):
     """An op with no ports."""
+
+    def __init__(self) -> None: ...
 
 class Conv2D(_runtime.OpView):
     """Inputs: x, filter, bias (optional), offset_w (optional).
@@ -2950,6 +3126,8 @@ class Coordinates1DTo2D(_runtime.OpView):
     Outputs: row, col, n.
     """
 
+    def __init__(self) -> None: ...
+
 class Copy(_runtime.OpView):
     """Inputs: x.
     Outputs: y (dynamic).
@@ -2978,10 +3156,14 @@ class Cos(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Cosh(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class CosineEmbeddingLoss(_runtime.OpView):
     """Inputs: x1, x2, target.
@@ -3269,6 +3451,8 @@ class Dawsn(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DecodeAndCropJpeg(_runtime.OpView):
     """Inputs: contents, crop_window.
     Outputs: image.
@@ -3288,6 +3472,8 @@ class DecodeBase64(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DecodeBbox(_runtime.OpView):
     """Inputs: box_predictions, anchors.
@@ -3319,6 +3505,8 @@ class DecodeBoundariesTarget(_runtime.OpView):
     Outputs: boundary_encoded.
     """
 
+    def __init__(self) -> None: ...
+
 class DecodeCSV(_runtime.OpView):
     """Inputs: records, record_defaults (dynamic).
     Outputs: output (dynamic).
@@ -3337,15 +3525,21 @@ class DecodeCornerpointsTargetBG(_runtime.OpView):
     Outputs: keypoints_decoded.
     """
 
+    def __init__(self) -> None: ...
+
 class DecodeCornerpointsTargetWrtCenterV1(_runtime.OpView):
     """Inputs: keypoints_prediction, anchors.
     Outputs: keypoints_decoded.
     """
 
+    def __init__(self) -> None: ...
+
 class DecodeGif(_runtime.OpView):
     """Inputs: contents.
     Outputs: image.
     """
+
+    def __init__(self) -> None: ...
 
 class DecodeImage(_runtime.OpView):
     """Inputs: contents.
@@ -3411,6 +3605,8 @@ class DecodeWheelsTarget(_runtime.OpView):
     """Inputs: boundary_predictions, anchors.
     Outputs: boundary_encoded.
     """
+
+    def __init__(self) -> None: ...
 
 class Deconvolution(_runtime.OpView):
     """Inputs: x, filter, bias (optional), offset_w (optional).
@@ -3511,6 +3707,8 @@ class DeformableRoiPoolGrad(_runtime.OpView):
 class DeleteSeedGenerator(_runtime.OpView):
     """Inputs: handle, deleter."""
 
+    def __init__(self) -> None: ...
+
 class DenseBincount(_runtime.OpView):
     """Inputs: input, size, weights.
     Outputs: output.
@@ -3534,10 +3732,14 @@ class DenseImageWarp(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DenseImageWarpGrad(_runtime.OpView):
     """Inputs: grad, image, flow.
     Outputs: grad_image, grad_flow.
     """
+
+    def __init__(self) -> None: ...
 
 class DenseToDenseSetOperation(_runtime.OpView):
     """Inputs: x1, x2.
@@ -3629,6 +3831,8 @@ class DepthwiseWeight4DTo6D(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DepthwiseWeight6DTo4D(_runtime.OpView):
     """Inputs: x.
@@ -3730,10 +3934,14 @@ class Diag(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DiagD(_runtime.OpView):
     """Inputs: x, assist.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DiagFlat(_runtime.OpView):
     """Inputs: x.
@@ -3748,10 +3956,14 @@ class DiagPart(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DiagPartD(_runtime.OpView):
     """Inputs: x, assist.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DiagV2(_runtime.OpView):
     """Inputs: x.
@@ -3765,6 +3977,8 @@ class Digamma(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Dilation(_runtime.OpView):
     """Inputs: x.
@@ -3828,35 +4042,49 @@ class Div(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DivNoNan(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Dot(_runtime.OpView):
     """Inputs: input_x, input_y.
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class DrawBoundingBoxes(_runtime.OpView):
     """Inputs: images, boxes.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DrawBoundingBoxesV2(_runtime.OpView):
     """Inputs: images, boxes, colors.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DropOutDoMask(_runtime.OpView):
     """Inputs: x, mask, keep_prob.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class DropOutDoMaskV3(_runtime.OpView):
     """Inputs: x, mask, keep_prob.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DropOutDoMaskV3D(_runtime.OpView):
     """Inputs: x, mask.
@@ -3936,10 +4164,14 @@ class DuaQuantizeAddLayerNorm(_runtime.OpView):
 class DummySeedGenerator(_runtime.OpView):
     """Outputs: handle."""
 
+    def __init__(self) -> None: ...
+
 class DynSeqOuter(_runtime.OpView):
     """Inputs: x1, x2, seq_len1, seq_len2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class DynamicAUGRU(_runtime.OpView):
     """Inputs: x, weight_input, weight_hidden, weight_att, bias_input (optional), bias_hidden
@@ -4128,6 +4360,8 @@ class DynamicLSTM(_runtime.OpView):
     """Inputs: x, w, b.
     Outputs: output_h.
     """
+
+    def __init__(self) -> None: ...
 
 class DynamicLSTMGradCell(_runtime.OpView):
     """Inputs: init_c, c, dy, dh, dc, i, j, f, o, tanhct, t_state, mask.
@@ -4376,6 +4610,8 @@ class EluGrad(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class EluGradV2(_runtime.OpView):
     """Inputs: grads, activations.
     Outputs: y.
@@ -4492,6 +4728,8 @@ class EmbeddingFeatureMapping(_runtime.OpView):
     Outputs: offset_id.
     """
 
+    def __init__(self) -> None: ...
+
 class EmbeddingFeatureMappingExport(_runtime.OpView):
     """Inputs: file_path, table_name, global_step (optional), values (optional), feature_id
         (dynamic), offset_id (dynamic).
@@ -4514,6 +4752,8 @@ class EmbeddingFeatureMappingFind(_runtime.OpView):
     Outputs: feature_id (dynamic), offset_id (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class EmbeddingFeatureMappingImport(_runtime.OpView):
     """Inputs: file_path, table_name, feature_size, global_step (optional).
     Outputs: feature_id (dynamic), offset_id (dynamic), values (dynamic).
@@ -4526,10 +4766,14 @@ class EmbeddingFeatureMappingImport(_runtime.OpView):
 class EmbeddingFeatureMappingInsert(_runtime.OpView):
     """Inputs: table_name, feature_id (dynamic), offset_id (dynamic)."""
 
+    def __init__(self) -> None: ...
+
 class EmbeddingFeatureMappingTableSize(_runtime.OpView):
     """Inputs: table_name.
     Outputs: feature_size.
     """
+
+    def __init__(self) -> None: ...
 
 class EmbeddingFeatureMappingV2(_runtime.OpView):
     """Inputs: table_name, feature_id.
@@ -4643,6 +4887,8 @@ class EmptyTensorList(_runtime.OpView):
 class EmptyTensorMap(_runtime.OpView):
     """Outputs: handle."""
 
+    def __init__(self) -> None: ...
+
 class EncodeBase64(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -4674,6 +4920,8 @@ class EncodeJpegVariableQuality(_runtime.OpView):
     Outputs: contents.
     """
 
+    def __init__(self) -> None: ...
+
 class EncodePng(_runtime.OpView):
     """Inputs: image.
     Outputs: contents.
@@ -4686,6 +4934,8 @@ class EncodeWav(_runtime.OpView):
     """Inputs: audio, sample_rate.
     Outputs: contents.
     """
+
+    def __init__(self) -> None: ...
 
 class End(_runtime.OpView):
     """Inputs: x.
@@ -4700,6 +4950,8 @@ class EndOfSequence(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class EnsureShape(_runtime.OpView):
     """Inputs: input.
@@ -4721,20 +4973,28 @@ class Equal(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Erf(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Erfc(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Erfinv(_runtime.OpView):
     """Inputs: input_x.
     Outputs: output_y.
     """
+
+    def __init__(self) -> None: ...
 
 class EuclideanNorm(_runtime.OpView):
     """Inputs: x, axes.
@@ -4758,6 +5018,8 @@ class Exit(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Exp(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -4773,6 +5035,8 @@ class Expand(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ExpandD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -4785,15 +5049,21 @@ class ExpandDims(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Expint(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Expm1(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Exponential(_runtime.OpView):
     """Inputs: x.
@@ -4900,10 +5170,14 @@ class FFT(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FFT2D(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FIFOQueue(_runtime.OpView):
     """Outputs: handle.
@@ -4999,6 +5273,8 @@ class FakeQueue(_runtime.OpView):
     Outputs: handle.
     """
 
+    def __init__(self) -> None: ...
+
 class FakeRemoteLookupUniqued(_runtime.OpView):
     """Inputs: table_id, keys, actual_keys_num, unique_indices, key_count (optional).
     Outputs: values.
@@ -5033,15 +5309,21 @@ class FastGelu(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FastGeluGrad(_runtime.OpView):
     """Inputs: dy, x.
     Outputs: z.
     """
 
+    def __init__(self) -> None: ...
+
 class FastGeluV2(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FastrcnnPredictions(_runtime.OpView):
     """Inputs: rois, score.
@@ -5088,6 +5370,8 @@ class Fill(_runtime.OpView):
     """Inputs: dims, value.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FillD(_runtime.OpView):
     """Inputs: value.
@@ -5140,6 +5424,8 @@ class Fingerprint(_runtime.OpView):
     """Inputs: data, method.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FixPipe(_runtime.OpView):
     """Inputs: x1, x2 (optional), quant_scale_0 (optional), relu_weight_0 (optional),
@@ -5235,15 +5521,21 @@ class Floor(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FloorDiv(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FloorMod(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FlowFunc(_runtime.OpView):
     """Inputs: x (dynamic).
@@ -5262,404 +5554,600 @@ class For(_runtime.OpView):
     Subgraphs: body.
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachACos(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachACosInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachASin(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachASinInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachATan(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachATanInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachAbs(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAbsInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachAddList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), alpha.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAddListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), alpha."""
+
+    def __init__(self) -> None: ...
 
 class ForeachAddScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAddScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachAddScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAddScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachAddcdivList(_runtime.OpView):
     """Inputs: x (dynamic), x1 (dynamic), x2 (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAddcdivScalar(_runtime.OpView):
     """Inputs: x (dynamic), x1 (dynamic), x2 (dynamic), scalar.
     Outputs: y (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class ForeachAddcdivScalarList(_runtime.OpView):
     """Inputs: x (dynamic), x1 (dynamic), x2 (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAddcmulList(_runtime.OpView):
     """Inputs: x (dynamic), x1 (dynamic), x2 (dynamic), scalar.
     Outputs: y (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class ForeachAddcmulScalar(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), x3 (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachAddcmulScalarList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), x3 (dynamic), scalar.
     Outputs: y (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class ForeachCos(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachCosInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachCosh(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachCoshInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachDivList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachDivListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachDivScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachDivScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachDivScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachDivScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachErf(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachErfc(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class ForeachExp(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachExpInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachExpm1(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachExpm1Inplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachLerpList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), weight.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachLerpScalar(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), weight.
     Outputs: y (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class ForeachLog(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachLog10(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachLog10Inplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachLog1p(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachLog1pInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachLog2(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachLog2Inplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
 
+    def __init__(self) -> None: ...
+
 class ForeachLogInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMaximumList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMaximumListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMaximumScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMaximumScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMaximumScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMaximumScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMinimumList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMinimumListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMinimumScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMinimumScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMinimumScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMinimumScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMulList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMulListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMulScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMulScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachMulScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachMulScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachNeg(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachNegInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
 
+    def __init__(self) -> None: ...
+
 class ForeachNonFiniteCheckAndUnscale(_runtime.OpView):
     """Inputs: scaled_grads (dynamic), found_inf, inv_scale."""
+
+    def __init__(self) -> None: ...
 
 class ForeachNorm(_runtime.OpView):
     """Inputs: x1 (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachPowList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachPowListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachPowScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachPowScalarAndTensor(_runtime.OpView):
     """Inputs: scalar, x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachPowScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachPowScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachPowScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachReciprocal(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachReciprocalInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachRoundOffNumber(_runtime.OpView):
     """Inputs: x (dynamic), roundMode.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSigmoid(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSigmoidInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachSin(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSinInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachSinh(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSinhInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachSqrt(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSqrtInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachSubList(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), alpha.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSubListInplace(_runtime.OpView):
     """Inputs: x1 (dynamic), x2 (dynamic), alpha."""
+
+    def __init__(self) -> None: ...
 
 class ForeachSubScalar(_runtime.OpView):
     """Inputs: x (dynamic), scalar.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSubScalarInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalar."""
+
+    def __init__(self) -> None: ...
 
 class ForeachSubScalarList(_runtime.OpView):
     """Inputs: x (dynamic), scalars.
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachSubScalarListInplace(_runtime.OpView):
     """Inputs: x (dynamic), scalars."""
+
+    def __init__(self) -> None: ...
 
 class ForeachTan(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachTanInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class ForeachTanh(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class ForeachTanhInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
 
+    def __init__(self) -> None: ...
+
 class ForeachZeroInplace(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class FractionalAvgPool(_runtime.OpView):
     """Inputs: x.
@@ -5710,10 +6198,14 @@ class FresnelCos(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FresnelSin(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FullyConnection(_runtime.OpView):
     """Inputs: x, w, b (optional), offset_w (optional).
@@ -5835,20 +6327,28 @@ class FusedMulAdd(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FusedMulAddAdd(_runtime.OpView):
     """Inputs: x1, x2, x3, x4.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class FusedMulAddN(_runtime.OpView):
     """Inputs: x1, x2, x3.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class FusedMulAddNL2loss(_runtime.OpView):
     """Inputs: x1, x2, x3.
     Outputs: y1, y2.
     """
+
+    def __init__(self) -> None: ...
 
 class FusedMulApplyKerasMomentum(_runtime.OpView):
     """Inputs: var, accum, lr, x1, momentum, x2.
@@ -6042,6 +6542,8 @@ class Gcd(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class GeGluGradV2(_runtime.OpView):
     """Inputs: dy, x, gelu.
     Outputs: dx.
@@ -6067,10 +6569,14 @@ class Gelu(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class GeluGrad(_runtime.OpView):
     """Inputs: dy, x, y.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class GeluGradV2(_runtime.OpView):
     """Inputs: dy, x.
@@ -6127,6 +6633,8 @@ class Ger(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class GetDynamicDims(_runtime.OpView):
     """Inputs: input (dynamic).
     Outputs: dims.
@@ -6168,10 +6676,14 @@ class GetShape(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class GlobalAveragePool(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class GlobalLpPool(_runtime.OpView):
     """Inputs: x.
@@ -6186,10 +6698,14 @@ class Greater(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class GreaterEqual(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class GridAssignPositive(_runtime.OpView):
     """Inputs: assigned_gt_inds, overlaps, box_responsible_flags, max_overlaps, argmax_overlaps,
@@ -6317,8 +6833,12 @@ class GroupedBiasAddGrad(_runtime.OpView):
     Outputs: grad_bias.
     """
 
+    def __init__(self) -> None: ...
+
 class GroupedDynamicBlockQuant(_runtime.OpView):
     """Inputs: x, group_list."""
+
+    def __init__(self) -> None: ...
 
 class GroupedDynamicMxQuant(_runtime.OpView):
     """Inputs: x, group_index.
@@ -6410,10 +6930,14 @@ class GuaranteeConst(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class HSVToRGB(_runtime.OpView):
     """Inputs: images.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class HardMax(_runtime.OpView):
     """Inputs: x.
@@ -6462,10 +6986,14 @@ class HardSwish(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class HardSwishGrad(_runtime.OpView):
     """Inputs: grad, x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class HardtanhGrad(_runtime.OpView):
     """Inputs: result, grad.
@@ -6685,8 +7213,12 @@ class HcomRemoteRefRead(_runtime.OpView):
 class HcomRemoteScatterWrite(_runtime.OpView):
     """Inputs: remote, local, local_offset (optional)."""
 
+    def __init__(self) -> None: ...
+
 class HcomRemoteWrite(_runtime.OpView):
     """Inputs: remote, local."""
+
+    def __init__(self) -> None: ...
 
 class HcomSend(_runtime.OpView):
     """Inputs: x."""
@@ -6756,10 +7288,14 @@ class IFFT(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class IFFT2D(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class IFMR(_runtime.OpView):
     """Inputs: data, data_min, data_max, cumsum.
@@ -6777,15 +7313,21 @@ class IMGWarp(_runtime.OpView):
     Outputs: warp_img.
     """
 
+    def __init__(self) -> None: ...
+
 class IMGWarpOffsets(_runtime.OpView):
     """Inputs: images, offsets.
     Outputs: warp_images.
     """
 
+    def __init__(self) -> None: ...
+
 class IMGWarpResize(_runtime.OpView):
     """Inputs: img, warp_index.
     Outputs: warp_img.
     """
+
+    def __init__(self) -> None: ...
 
 class INInferV2(_runtime.OpView):
     """Inputs: x, gamma (optional), beta (optional), mean (optional), variance (optional).
@@ -6801,25 +7343,35 @@ class INInferV2D(_runtime.OpView):
     Outputs: y, batch_mean, batch_variance.
     """
 
+    def __init__(self) -> None: ...
+
 class INTrainingReduceGrad(_runtime.OpView):
     """Inputs: dy, x, variance, mean, res_gamma, res_beta, gamma.
     Outputs: pd_x.
     """
+
+    def __init__(self) -> None: ...
 
 class INTrainingReduceV2(_runtime.OpView):
     """Inputs: x.
     Outputs: sum, square_sum.
     """
 
+    def __init__(self) -> None: ...
+
 class INTrainingUpdateGrad(_runtime.OpView):
     """Inputs: dy, x, variance, mean.
     Outputs: res_gamma, res_beta.
     """
 
+    def __init__(self) -> None: ...
+
 class INTrainingUpdateGradGammaBeta(_runtime.OpView):
     """Inputs: res_gamma, res_beta.
     Outputs: pd_gamma, pd_beta.
     """
+
+    def __init__(self) -> None: ...
 
 class INTrainingUpdateV2(_runtime.OpView):
     """Inputs: x, sum, square_sum, gamma (optional), beta (optional), mean (optional), variance
@@ -6836,15 +7388,21 @@ class IRFFT(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Identity(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class IdentityN(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y (dynamic).
     """
+
+    def __init__(self) -> None: ...
 
 class If(_runtime.OpView):
     """Inputs: cond, input (dynamic).
@@ -6852,20 +7410,28 @@ class If(_runtime.OpView):
     Subgraphs: then_branch, else_branch.
     """
 
+    def __init__(self) -> None: ...
+
 class Igamma(_runtime.OpView):
     """Inputs: a, x.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class IgammaGradA(_runtime.OpView):
     """Inputs: a, x.
     Outputs: z.
     """
 
+    def __init__(self) -> None: ...
+
 class Igammac(_runtime.OpView):
     """Inputs: a, x.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Im2col(_runtime.OpView):
     """Inputs: x.
@@ -6935,15 +7501,21 @@ class ImgRawDecodePostHandleV2(_runtime.OpView):
     Outputs: raw_img.
     """
 
+    def __init__(self) -> None: ...
+
 class ImgToTensor(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class InTopK(_runtime.OpView):
     """Inputs: x1, x2, k.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class InTopKD(_runtime.OpView):
     """Inputs: x1, x2.
@@ -6956,6 +7528,8 @@ class InTopKV2(_runtime.OpView):
     """Inputs: predictions, targets, k.
     Outputs: precision.
     """
+
+    def __init__(self) -> None: ...
 
 class IncreFlashAttention(_runtime.OpView):
     """Inputs: query, key (dynamic), value (dynamic), pse_shift (optional), atten_mask
@@ -6979,6 +7553,8 @@ class Index(_runtime.OpView):
     """Inputs: x, indexed_sizes, indexed_strides, indices (dynamic).
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class IndexAdd(_runtime.OpView):
     """Inputs: var, indices, updates.
@@ -7071,10 +7647,14 @@ class InitPartitionMap(_runtime.OpView):
 class InitializeTable(_runtime.OpView):
     """Inputs: handle, keys, values."""
 
+    def __init__(self) -> None: ...
+
 class InplaceAdd(_runtime.OpView):
     """Inputs: x, indices, v.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class InplaceAddD(_runtime.OpView):
     """Inputs: x, v.
@@ -7146,6 +7726,8 @@ class InplaceSub(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class InplaceSubD(_runtime.OpView):
     """Inputs: x, v.
     Outputs: y.
@@ -7164,6 +7746,8 @@ class InplaceUpdate(_runtime.OpView):
     """Inputs: x, indices, v.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class InplaceUpdateD(_runtime.OpView):
     """Inputs: x, v.
@@ -7186,6 +7770,8 @@ class InstanceNormGrad(_runtime.OpView):
     Outputs: pd_x, pd_gamma, pd_beta.
     """
 
+    def __init__(self) -> None: ...
+
 class InstanceNormV2(_runtime.OpView):
     """Inputs: x, gamma (optional), beta (optional), mean (optional), variance (optional).
     Outputs: y, batch_mean, batch_variance.
@@ -7201,6 +7787,8 @@ class InterleaveRope(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class InternalDataMove(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -7214,20 +7802,28 @@ class Inv(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class InvGrad(_runtime.OpView):
     """Inputs: x, grad.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Invert(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class InvertPermutation(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Iou(_runtime.OpView):
     """Inputs: bboxes, gtboxes.
@@ -7244,6 +7840,8 @@ class Iou3D(_runtime.OpView):
     Outputs: iou.
     """
 
+    def __init__(self) -> None: ...
+
 class IsClose(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
@@ -7259,30 +7857,42 @@ class IsFinite(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class IsInf(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class IsNan(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class IsNegInf(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class IsPosInf(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class IsVariableInitialized(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class IsotonicRegression(_runtime.OpView):
     """Inputs: input.
@@ -7381,6 +7991,8 @@ class L2Loss(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class L2Normalize(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -7403,6 +8015,8 @@ class LDPCDecode(_runtime.OpView):
     """Inputs: valid_num, matrix_info.
     Outputs: indices.
     """
+
+    def __init__(self) -> None: ...
 
 class LNDropoutGrad(_runtime.OpView):
     """Inputs: dy, x, variance, mean, gamma, mask.
@@ -7457,6 +8071,8 @@ class LSTMInputGrad(_runtime.OpView):
     Outputs: dx, dh_prev, dc_prev, dgate.
     """
 
+    def __init__(self) -> None: ...
+
 class LSTMP(_runtime.OpView):
     """Inputs: x, wx, bias, wr, project, real_mask (optional), init_h (optional), init_c
         (optional).
@@ -7471,16 +8087,22 @@ class LUT3D(_runtime.OpView):
     Outputs: lut_img.
     """
 
+    def __init__(self) -> None: ...
+
 class LambApplyOptimizerAssign(_runtime.OpView):
     """Inputs: grad, inputv, inputm, input3, mul0_x, mul1_x, mul2_x, mul3_x, add2_y, steps,
         do_use_weight, weight_decay_rate.
     Outputs: output0, inputv, inputm.
     """
 
+    def __init__(self) -> None: ...
+
 class LambApplyWeightAssign(_runtime.OpView):
     """Inputs: input0, input1, input2, input3, input_param.
     Outputs: input_param.
     """
+
+    def __init__(self) -> None: ...
 
 class LambNextMV(_runtime.OpView):
     """Inputs: input_mul3, input_mul2, input_realdiv1, input_mul1, input_mul0, input_realdiv0,
@@ -7488,16 +8110,22 @@ class LambNextMV(_runtime.OpView):
     Outputs: y1, y2, y3, y4.
     """
 
+    def __init__(self) -> None: ...
+
 class LambNextMVWithDecay(_runtime.OpView):
     """Inputs: input_mul3, input_mul2, input_realdiv1, input_mul1, input_mul0, input_realdiv0,
         input_mul4, mul0_x, mul1_sub, mul2_x, mul3_sub1, mul4_x, add2_y.
     Outputs: y1, y2, y3, y4.
     """
 
+    def __init__(self) -> None: ...
+
 class LambNextRight(_runtime.OpView):
     """Inputs: input_square, input_mul2, mul2_x, mul3_x, truediv1_recip, add2_y.
     Outputs: y1, y2.
     """
+
+    def __init__(self) -> None: ...
 
 class LambUpdateWithLr(_runtime.OpView):
     """Inputs: input_greater1, input_greater_realdiv, input_realdiv, input_mul0, input_mul1,
@@ -7505,10 +8133,14 @@ class LambUpdateWithLr(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LambUpdateWithLrV2(_runtime.OpView):
     """Inputs: x1, x2, x3, x4, x5, greater_y, select_e.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class LarsV2(_runtime.OpView):
     """Inputs: w, g, weight_decay, learning_rate.
@@ -7559,10 +8191,14 @@ class LayerNormGrad(_runtime.OpView):
     Outputs: pd_x, pd_gamma, pd_beta.
     """
 
+    def __init__(self) -> None: ...
+
 class LayerNormGradV3(_runtime.OpView):
     """Inputs: dy, x, rstd, mean, gamma.
     Outputs: pd_x, pd_gamma, pd_beta.
     """
+
+    def __init__(self) -> None: ...
 
 class LayerNormUpdate(_runtime.OpView):
     """Inputs: x1, beta, gamma, sum, square_sum.
@@ -7595,15 +8231,21 @@ class LayerNormXBackprop(_runtime.OpView):
     Outputs: pd_x.
     """
 
+    def __init__(self) -> None: ...
+
 class LayerNormXBackpropV2(_runtime.OpView):
     """Inputs: dy, x, variance, mean, gamma.
     Outputs: pd_x, res_for_gamma.
     """
 
+    def __init__(self) -> None: ...
+
 class LayerNormXBackpropV3(_runtime.OpView):
     """Inputs: dy, x, rstd, mean, gamma.
     Outputs: pd_x, res_for_gamma.
     """
+
+    def __init__(self) -> None: ...
 
 class LeakyRelu(_runtime.OpView):
     """Inputs: x.
@@ -7639,35 +8281,49 @@ class LeftShift(_runtime.OpView):
     Outputs: z.
     """
 
+    def __init__(self) -> None: ...
+
 class Lerp(_runtime.OpView):
     """Inputs: start, end, weight.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Less(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LessEqual(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Lgamma(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LinSpace(_runtime.OpView):
     """Inputs: start, stop, num.
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class LinSpaceD(_runtime.OpView):
     """Inputs: assist, start, stop, num.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class ListDiff(_runtime.OpView):
     """Inputs: x, y.
@@ -7692,6 +8348,8 @@ class Log1p(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LogAddExp(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
@@ -7707,15 +8365,21 @@ class LogMatrixDeterminant(_runtime.OpView):
     Outputs: sign, y.
     """
 
+    def __init__(self) -> None: ...
+
 class LogSigmoid(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LogSigmoidGrad(_runtime.OpView):
     """Inputs: grads, features.
     Outputs: backprops.
     """
+
+    def __init__(self) -> None: ...
 
 class LogSoftmaxGrad(_runtime.OpView):
     """Inputs: grad, x.
@@ -7763,15 +8427,21 @@ class LogicalAnd(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LogicalNot(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class LogicalOr(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class LookupTableExport(_runtime.OpView):
     """Inputs: handle.
@@ -7791,21 +8461,31 @@ class LookupTableFind(_runtime.OpView):
 class LookupTableImport(_runtime.OpView):
     """Inputs: handle, keys, values."""
 
+    def __init__(self) -> None: ...
+
 class LookupTableInsert(_runtime.OpView):
     """Inputs: handle, keys, values."""
 
+    def __init__(self) -> None: ...
+
 class LookupTableRemove(_runtime.OpView):
     """Inputs: table_handle, keys."""
+
+    def __init__(self) -> None: ...
 
 class LookupTableSize(_runtime.OpView):
     """Inputs: handle.
     Outputs: size.
     """
 
+    def __init__(self) -> None: ...
+
 class LoopCond(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class LowerBound(_runtime.OpView):
     """Inputs: sorted_x, values.
@@ -7955,6 +8635,8 @@ class MapIndex(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MapPeek(_runtime.OpView):
     """Inputs: key, indices.
     Outputs: values (dynamic).
@@ -8028,10 +8710,14 @@ class MaskedCausalConv1d(_runtime.OpView):
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class MaskedFill(_runtime.OpView):
     """Inputs: x, mask, value.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MaskedFillRange(_runtime.OpView):
     """Inputs: x, start, end, value.
@@ -8052,15 +8738,21 @@ class MaskedScatter(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MaskedSelect(_runtime.OpView):
     """Inputs: x, mask.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MaskedSelectV2(_runtime.OpView):
     """Inputs: x, mask.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MaskedSoftmaxWithRelPosBias(_runtime.OpView):
     """Inputs: x, atten_mask (optional), relative_pos_bias.
@@ -8160,6 +8852,8 @@ class MatmulLayerNormReduce(_runtime.OpView):
     Outputs: x2, sum, square_sum.
     """
 
+    def __init__(self) -> None: ...
+
 class MatmulReduceScatter(_runtime.OpView):
     """Inputs: x1, x2, bias (optional).
     Outputs: y.
@@ -8197,35 +8891,49 @@ class MatrixBandPart(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixDeterminant(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MatrixDiag(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixDiagD(_runtime.OpView):
     """Inputs: x, assist.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MatrixDiagPart(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixDiagPartD(_runtime.OpView):
     """Inputs: x, assist.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixDiagPartV2(_runtime.OpView):
     """Inputs: input, k, padding_value.
     Outputs: diagonal.
     """
+
+    def __init__(self) -> None: ...
 
 class MatrixDiagPartV3(_runtime.OpView):
     """Inputs: x, k, padding_value.
@@ -8239,6 +8947,8 @@ class MatrixDiagV2(_runtime.OpView):
     """Inputs: diagonal, k, num_rows, num_cols, padding_value.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class MatrixDiagV3(_runtime.OpView):
     """Inputs: x, k, num_rows, num_cols, padding_value.
@@ -8261,15 +8971,21 @@ class MatrixSetDiag(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixSetDiagD(_runtime.OpView):
     """Inputs: x, diagonal, assist.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixSetDiagV2(_runtime.OpView):
     """Inputs: input, diagonal, k.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class MatrixSetDiagV3(_runtime.OpView):
     """Inputs: input, diagonal, k.
@@ -8300,6 +9016,8 @@ class MatrixSquareRoot(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MatrixTriangularSolve(_runtime.OpView):
     """Inputs: matrix, rhs.
     Outputs: y.
@@ -8313,6 +9031,8 @@ class MaxN(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MaxPool(_runtime.OpView):
     """Inputs: x.
@@ -8550,6 +9270,8 @@ class Maximum(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MaximumGrad(_runtime.OpView):
     """Inputs: grads, x1, x2.
     Outputs: y1, y2.
@@ -8572,6 +9294,8 @@ class Merge(_runtime.OpView):
     Outputs: y, value_index.
     """
 
+    def __init__(self) -> None: ...
+
 class Mfcc(_runtime.OpView):
     """Inputs: spectrogram, sample_rate.
     Outputs: y.
@@ -8589,10 +9313,14 @@ class MinAreaPolygons(_runtime.OpView):
     Outputs: polygons.
     """
 
+    def __init__(self) -> None: ...
+
 class Minimum(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MinimumGrad(_runtime.OpView):
     """Inputs: grads, x1, x2.
@@ -8622,10 +9350,14 @@ class Mish(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MishGrad(_runtime.OpView):
     """Inputs: grad, x, tanhx (optional).
     Outputs: x_grad.
     """
+
+    def __init__(self) -> None: ...
 
 class MlaProlog(_runtime.OpView):
     """Inputs: token_x, weight_dq, weight_uq_qr, weight_uk, weight_dkv_kr, rmsnorm_gamma_cq,
@@ -8687,6 +9419,8 @@ class Mod(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class MoeComputeExpertTokens(_runtime.OpView):
     """Inputs: sorted_experts.
@@ -8855,6 +9589,8 @@ class MoeFinalizeRouting(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MoeFinalizeRoutingV2(_runtime.OpView):
     """Inputs: expanded_x, expanded_row_idx, x1 (optional), x2 (optional), bias (optional),
         scales (optional), expert_idx (optional).
@@ -8956,10 +9692,14 @@ class MoeTutelCombineGates(_runtime.OpView):
     Outputs: gates_grad.
     """
 
+    def __init__(self) -> None: ...
+
 class MoeTutelCombineX(_runtime.OpView):
     """Inputs: y_grad, gates, indices, locations.
     Outputs: x_grad.
     """
+
+    def __init__(self) -> None: ...
 
 class MoeTutelDispatch(_runtime.OpView):
     """Inputs: x, gates, indices, locations.
@@ -8991,6 +9731,8 @@ class MrgbaCustom(_runtime.OpView):
     Outputs: dst.
     """
 
+    def __init__(self) -> None: ...
+
 class MseLoss(_runtime.OpView):
     """Inputs: predict, label.
     Outputs: y.
@@ -9012,10 +9754,14 @@ class Mul(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class MulNoNan(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Muls(_runtime.OpView):
     """Inputs: x.
@@ -9111,6 +9857,8 @@ class MultinomialAliasSetup(_runtime.OpView):
     Outputs: j, q.
     """
 
+    def __init__(self) -> None: ...
+
 class MultinomialFuss(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -9197,40 +9945,60 @@ class NMSWithMask(_runtime.OpView):
 class NPUAllocFloatStatus(_runtime.OpView):
     """Outputs: data."""
 
+    def __init__(self) -> None: ...
+
 class NPUAllocFloatStatusOperator(_runtime.OpView):
     """Outputs: data."""
 
+    def __init__(self) -> None: ...
+
 class NPUClearFloatDebugStatus(_runtime.OpView):
     """An op with no ports."""
+
+    def __init__(self) -> None: ...
 
 class NPUClearFloatStatus(_runtime.OpView):
     """Inputs: addr.
     Outputs: data.
     """
 
+    def __init__(self) -> None: ...
+
 class NPUClearFloatStatusOperator(_runtime.OpView):
     """Inputs: addr.
     Outputs: data.
     """
 
+    def __init__(self) -> None: ...
+
 class NPUClearFloatStatusV2(_runtime.OpView):
     """An op with no ports."""
 
+    def __init__(self) -> None: ...
+
 class NPUGetFloatDebugStatus(_runtime.OpView):
     """Outputs: data."""
+
+    def __init__(self) -> None: ...
 
 class NPUGetFloatStatus(_runtime.OpView):
     """Inputs: addr.
     Outputs: data.
     """
 
+    def __init__(self) -> None: ...
+
 class NPUGetFloatStatusOperator(_runtime.OpView):
     """Inputs: addr.
     Outputs: data.
     """
 
+    def __init__(self) -> None: ...
+
 class NPUGetFloatStatusV2(_runtime.OpView):
     """Outputs: data."""
+
+    def __init__(self) -> None: ...
 
 class NanToNum(_runtime.OpView):
     """Inputs: x.
@@ -9246,23 +10014,33 @@ class Ndtri(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Neg(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class NextAfter(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class NextIteration(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class NoOp(_runtime.OpView):
     """An op with no ports."""
+
+    def __init__(self) -> None: ...
 
 class NonDeterministicInts(_runtime.OpView):
     """Inputs: shape.
@@ -9284,10 +10062,14 @@ class NonMaxSuppressionBucketize(_runtime.OpView):
     Outputs: output_nmsed_boxes, output_nmsed_score, output_nmsed_class.
     """
 
+    def __init__(self) -> None: ...
+
 class NonMaxSuppressionV2(_runtime.OpView):
     """Inputs: boxes, scores, max_output_size, iou_threshold.
     Outputs: selected_indices.
     """
+
+    def __init__(self) -> None: ...
 
 class NonMaxSuppressionV3(_runtime.OpView):
     """Inputs: boxes, scores, max_output_size, iou_threshold, score_threshold.
@@ -9339,6 +10121,8 @@ class NonMaxSuppressionWithOverlaps(_runtime.OpView):
     Outputs: selected_indices.
     """
 
+    def __init__(self) -> None: ...
+
 class NonZero(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -9362,15 +10146,21 @@ class NonZeroWithValueShape(_runtime.OpView):
     Outputs: out_value, out_index.
     """
 
+    def __init__(self) -> None: ...
+
 class NonZeroWithValueShapeV2(_runtime.OpView):
     """Inputs: value, index, count.
     Outputs: value, index.
     """
 
+    def __init__(self) -> None: ...
+
 class Normal(_runtime.OpView):
     """Inputs: mean, std.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Normalize(_runtime.OpView):
     """Inputs: x1, x2.
@@ -9411,6 +10201,8 @@ class NotEqual(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class NthElement(_runtime.OpView):
     """Inputs: x, n.
@@ -9484,6 +10276,8 @@ class OnesLike(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class OpTiling(_runtime.OpView):
     """Inputs: x (dynamic), output_shape (dynamic).
@@ -9598,10 +10392,14 @@ class PRelu(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class PReluGrad(_runtime.OpView):
     """Inputs: grads, features, weights.
     Outputs: dx, da.
     """
+
+    def __init__(self) -> None: ...
 
 class PSAMask(_runtime.OpView):
     """Inputs: x.
@@ -9673,6 +10471,8 @@ class Pad(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class PadD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -9684,6 +10484,8 @@ class PadV2(_runtime.OpView):
     """Inputs: x, paddings, constant_values.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class PadV2D(_runtime.OpView):
     """Inputs: x, constant_values.
@@ -9922,6 +10724,8 @@ class PointsInPolygons(_runtime.OpView):
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class Poisson(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -9962,10 +10766,14 @@ class PopulationCount(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Pow(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Power(_runtime.OpView):
     """Inputs: x.
@@ -9987,6 +10795,8 @@ class PreventGradient(_runtime.OpView):
 
 class Print(_runtime.OpView):
     """Inputs: x (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class PrintV2(_runtime.OpView):
     """Inputs: x.
@@ -10471,25 +11281,35 @@ class QueueIsClosed(_runtime.OpView):
     Outputs: is_closed.
     """
 
+    def __init__(self) -> None: ...
+
 class QueueSize(_runtime.OpView):
     """Inputs: handle.
     Outputs: size.
     """
+
+    def __init__(self) -> None: ...
 
 class RFFT(_runtime.OpView):
     """Inputs: input, fft_length.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RGB2YUV422(_runtime.OpView):
     """Inputs: rgb.
     Outputs: yuv.
     """
 
+    def __init__(self) -> None: ...
+
 class RGBToHSV(_runtime.OpView):
     """Inputs: images.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class RNN(_runtime.OpView):
     """Inputs: x, cont, x_static (optional), h_0 (optional), w_xh, bias_h, w_sh (optional), w_hh,
@@ -10639,6 +11459,8 @@ class RandomGammaGrad(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RandomPoisson(_runtime.OpView):
     """Inputs: shape, rate.
     Outputs: y.
@@ -10716,6 +11538,8 @@ class Range(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RangeD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -10729,6 +11553,8 @@ class Rank(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class ReadSelect(_runtime.OpView):
     """Inputs: x.
@@ -10759,15 +11585,21 @@ class RealDiv(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Reciprocal(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ReciprocalGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class RecordInput(_runtime.OpView):
     """Outputs: records.
@@ -11051,25 +11883,35 @@ class RefExit(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RefMerge(_runtime.OpView):
     """Inputs: x (dynamic).
     Outputs: y, value_index.
     """
+
+    def __init__(self) -> None: ...
 
 class RefNextIteration(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RefSwitch(_runtime.OpView):
     """Inputs: data, pred.
     Outputs: output_false, output_true.
     """
 
+    def __init__(self) -> None: ...
+
 class RegexFullMatch(_runtime.OpView):
     """Inputs: x, pattern.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class RegexReplace(_runtime.OpView):
     """Inputs: x, pattern, rewrite.
@@ -11084,10 +11926,14 @@ class Relu(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Relu6(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Relu6D(_runtime.OpView):
     """Inputs: x.
@@ -11102,25 +11948,35 @@ class Relu6Grad(_runtime.OpView):
     Outputs: backprops.
     """
 
+    def __init__(self) -> None: ...
+
 class ReluGrad(_runtime.OpView):
     """Inputs: gradients, features.
     Outputs: backprops.
     """
+
+    def __init__(self) -> None: ...
 
 class ReluGradV2(_runtime.OpView):
     """Inputs: gradients, mask.
     Outputs: backprops.
     """
 
+    def __init__(self) -> None: ...
+
 class ReluV2(_runtime.OpView):
     """Inputs: x.
     Outputs: y, mask.
     """
 
+    def __init__(self) -> None: ...
+
 class Remap(_runtime.OpView):
     """Inputs: img, map_offset.
     Outputs: map_img.
     """
+
+    def __init__(self) -> None: ...
 
 class Renorm(_runtime.OpView):
     """Inputs: x.
@@ -11175,6 +12031,8 @@ class ResizeAndClipPolys(_runtime.OpView):
     """Inputs: polys_data, polys_offset, polys_size, h_scale, w_scale, img_h, img_w.
     Outputs: clipped_polys_data, clipped_polys_offset, clipped_polys_size, clipped_polys_num.
     """
+
+    def __init__(self) -> None: ...
 
 class ResizeArea(_runtime.OpView):
     """Inputs: images, size.
@@ -11342,13 +12200,19 @@ class ResizeV2(_runtime.OpView):
 class ResourceAccumulatorApplyGradient(_runtime.OpView):
     """Inputs: handle, local_step, gradient."""
 
+    def __init__(self) -> None: ...
+
 class ResourceAccumulatorNumAccumulated(_runtime.OpView):
     """Inputs: handle.
     Outputs: num_accumulated.
     """
 
+    def __init__(self) -> None: ...
+
 class ResourceAccumulatorSetGlobalStep(_runtime.OpView):
     """Inputs: handle, new_global_step."""
+
+    def __init__(self) -> None: ...
 
 class ResourceAccumulatorTakeGradient(_runtime.OpView):
     """Inputs: handle, num_required.
@@ -11382,6 +12246,8 @@ class ReverseV2(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class ReverseV2D(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -11403,6 +12269,8 @@ class RightShift(_runtime.OpView):
     Outputs: z.
     """
 
+    def __init__(self) -> None: ...
+
 class RingAttentionUpdate(_runtime.OpView):
     """Inputs: prev_attn_out, prev_softmax_max, prev_softmax_sum, cur_attn_out, cur_softmax_max,
         cur_softmax_sum, actual_seq_qlen (optional).
@@ -11416,6 +12284,8 @@ class Rint(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class RmsNorm(_runtime.OpView):
     """Inputs: x, gamma.
@@ -11443,13 +12313,19 @@ class RmsNormGrad(_runtime.OpView):
     Outputs: dx, dgamma.
     """
 
+    def __init__(self) -> None: ...
+
 class RngReadAndSkipV2(_runtime.OpView):
     """Inputs: value, algorithm, delta.
     Outputs: value.
     """
 
+    def __init__(self) -> None: ...
+
 class RngSkip(_runtime.OpView):
     """Inputs: x, algorithm, delta."""
+
+    def __init__(self) -> None: ...
 
 class RnnGenMask(_runtime.OpView):
     """Inputs: seq_length.
@@ -11546,15 +12422,21 @@ class RollV2(_runtime.OpView):
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class RotaryMul(_runtime.OpView):
     """Inputs: x, r1, r2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RotaryMulGrad(_runtime.OpView):
     """Inputs: x, r1, r2, dy.
     Outputs: dx, dr1, dr2.
     """
+
+    def __init__(self) -> None: ...
 
 class RotaryPositionEmbedding(_runtime.OpView):
     """Inputs: x, cos, sin, rotate (optional).
@@ -11653,6 +12535,8 @@ class Round(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RpnProposalPostProcessing(_runtime.OpView):
     """Inputs: sorted_proposal, proposal_num.
     Outputs: sorted_box.
@@ -11704,10 +12588,14 @@ class Rsqrt(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class RsqrtGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class SGD(_runtime.OpView):
     """Inputs: parameters, gradient, learning_rate, accum, momentum, stat.
@@ -11792,6 +12680,8 @@ class SampleDistortedBoundingBoxExt2(_runtime.OpView):
 
 class Save(_runtime.OpView):
     """Inputs: tensors (dynamic)."""
+
+    def __init__(self) -> None: ...
 
 class Scale(_runtime.OpView):
     """Inputs: x, scale, bias (optional).
@@ -11933,6 +12823,8 @@ class ScatterMaxWithArgmax(_runtime.OpView):
     Outputs: y, argmax.
     """
 
+    def __init__(self) -> None: ...
+
 class ScatterMin(_runtime.OpView):
     """Inputs: var, indices, updates.
     Outputs: var.
@@ -11953,6 +12845,8 @@ class ScatterNd(_runtime.OpView):
     """Inputs: indices, x, shape.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class ScatterNdAdd(_runtime.OpView):
     """Inputs: var, indices, updates.
@@ -12005,6 +12899,8 @@ class ScatterNonAliasingAdd(_runtime.OpView):
     """Inputs: x, indices, updates.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class ScatterPaKvCache(_runtime.OpView):
     """Inputs: key, key_cache, slot_mapping, value, value_cache, compress_lens (optional),
@@ -12061,6 +12957,8 @@ class SearchN(_runtime.OpView):
     Outputs: n.
     """
 
+    def __init__(self) -> None: ...
+
 class SearchSorted(_runtime.OpView):
     """Inputs: sorted_sequence, values, sorter (optional).
     Outputs: out.
@@ -12074,6 +12972,8 @@ class SegmentMax(_runtime.OpView):
     """Inputs: x, segment_ids.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SegmentMaxD(_runtime.OpView):
     """Inputs: x.
@@ -12096,15 +12996,21 @@ class SegmentSum(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Select(_runtime.OpView):
     """Inputs: condition, x1, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SelectV2(_runtime.OpView):
     """Inputs: condition, then, else.
     Outputs: result.
     """
+
+    def __init__(self) -> None: ...
 
 class SelfAdjointEig(_runtime.OpView):
     """Inputs: x.
@@ -12119,20 +13025,28 @@ class Selu(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SeluGrad(_runtime.OpView):
     """Inputs: gradients, outputs.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SequenceAt(_runtime.OpView):
     """Inputs: handle, index.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SequenceConstruct(_runtime.OpView):
     """Inputs: inputs (dynamic).
     Outputs: handle.
     """
+
+    def __init__(self) -> None: ...
 
 class SequenceEmpty(_runtime.OpView):
     """Outputs: handle.
@@ -12146,15 +13060,21 @@ class SequenceErase(_runtime.OpView):
     Outputs: handle_y.
     """
 
+    def __init__(self) -> None: ...
+
 class SequenceInsert(_runtime.OpView):
     """Inputs: handle, value, index (optional).
     Outputs: handle_y.
     """
 
+    def __init__(self) -> None: ...
+
 class SequenceLength(_runtime.OpView):
     """Inputs: handle.
     Outputs: length.
     """
+
+    def __init__(self) -> None: ...
 
 class SerializeManySparse(_runtime.OpView):
     """Inputs: indices, values, shape.
@@ -12218,15 +13138,21 @@ class Sigmoid(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SigmoidCrossEntropyWithLogits(_runtime.OpView):
     """Inputs: predict, target.
     Outputs: loss.
     """
 
+    def __init__(self) -> None: ...
+
 class SigmoidCrossEntropyWithLogitsGrad(_runtime.OpView):
     """Inputs: predict, target, dout.
     Outputs: gradient.
     """
+
+    def __init__(self) -> None: ...
 
 class SigmoidCrossEntropyWithLogitsGradV2(_runtime.OpView):
     """Inputs: predict, target, dout, weight (optional), pos_weight (optional).
@@ -12277,6 +13203,8 @@ class Sign(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SignBitsPack(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -12310,10 +13238,14 @@ class SiluGrad(_runtime.OpView):
     Outputs: dx.
     """
 
+    def __init__(self) -> None: ...
+
 class Sin(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SingleMerge(_runtime.OpView):
     """Inputs: input_proposal.
@@ -12329,6 +13261,8 @@ class Sinh(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Size(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -12341,6 +13275,8 @@ class Slice(_runtime.OpView):
     """Inputs: x, offsets, size.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SliceD(_runtime.OpView):
     """Inputs: x.
@@ -12379,10 +13315,14 @@ class SliceWrite(_runtime.OpView):
     Outputs: x.
     """
 
+    def __init__(self) -> None: ...
+
 class Slogdet(_runtime.OpView):
     """Inputs: x.
     Outputs: sign, y.
     """
+
+    def __init__(self) -> None: ...
 
 class SmoothL1Loss(_runtime.OpView):
     """Inputs: predict, label.
@@ -12422,6 +13362,8 @@ class Snapshot(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SobolSample(_runtime.OpView):
     """Inputs: dim, num_results, skip.
@@ -12476,6 +13418,8 @@ class SoftmaxCrossEntropyWithLogits(_runtime.OpView):
     """Inputs: features, labels.
     Outputs: loss, backprop.
     """
+
+    def __init__(self) -> None: ...
 
 class SoftmaxFocalLoss(_runtime.OpView):
     """Inputs: pred, target, weight (optional).
@@ -12537,10 +13481,14 @@ class Softplus(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SoftplusGrad(_runtime.OpView):
     """Inputs: gradients, features.
     Outputs: backprops.
     """
+
+    def __init__(self) -> None: ...
 
 class SoftplusV2(_runtime.OpView):
     """Inputs: x.
@@ -12565,10 +13513,14 @@ class Softsign(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SoftsignGrad(_runtime.OpView):
     """Inputs: gradients, features.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class Sort(_runtime.OpView):
     """Inputs: x.
@@ -12618,6 +13570,8 @@ class SpaceToBatchND(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SpaceToBatchNDD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -12653,10 +13607,14 @@ class SparseAdd(_runtime.OpView):
     Outputs: sum_indices, sum_values, sum_shape.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseAddGrad(_runtime.OpView):
     """Inputs: backprop_val_grad, x1_indices, x2_indices, sum_indices.
     Outputs: x1_val_grad, x2_val_grad.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseApplyAdadelta(_runtime.OpView):
     """Inputs: var, accum, accum_update, lr, rho, epsilon, grad, indices.
@@ -12846,25 +13804,35 @@ class SparseDenseCwiseAdd(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseDenseCwiseDiv(_runtime.OpView):
     """Inputs: x1_indices, x1_values, x1_shape, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseDenseCwiseMul(_runtime.OpView):
     """Inputs: x1_indices, x1_values, x1_shape, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseFillEmptyRows(_runtime.OpView):
     """Inputs: indices, values, dense_shape, default_value.
     Outputs: y_indices, y_values, empty_row_indicator, reverse_index_map.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseFillEmptyRowsGrad(_runtime.OpView):
     """Inputs: reverse_index_map, grad_values.
     Outputs: y_value, y_default_value.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseReduceMax(_runtime.OpView):
     """Inputs: x_indices, x_values, x_shape, reduction_axes.
@@ -12903,60 +13871,84 @@ class SparseReorder(_runtime.OpView):
     Outputs: y_indices, y_values.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseReshape(_runtime.OpView):
     """Inputs: indices, shape, new_shape.
     Outputs: y_indices, y_shape.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseSegmentMean(_runtime.OpView):
     """Inputs: x, indices, segment_ids.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseSegmentMeanGrad(_runtime.OpView):
     """Inputs: x, indices, segment_ids, output_dim0.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseSegmentSum(_runtime.OpView):
     """Inputs: x, indices, segment_ids.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseSegmentSumGrad(_runtime.OpView):
     """Inputs: grad, indices, segment_ids, output_dim0.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseSlice(_runtime.OpView):
     """Inputs: indices, values, shape, start, size.
     Outputs: y_indices, y_values, y_shape.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseSliceGrad(_runtime.OpView):
     """Inputs: backprop_val_grad, indices, start, new_indices.
     Outputs: y_grad.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseSoftmax(_runtime.OpView):
     """Inputs: indices, values, shape.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseSoftmaxCrossEntropyWithLogits(_runtime.OpView):
     """Inputs: features, labels.
     Outputs: loss, backprop.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseSparseMaximum(_runtime.OpView):
     """Inputs: x1_indices, x1_values, x1_shape, x2_indices, x2_values, x2_shape.
     Outputs: y_indices, y_values.
     """
 
+    def __init__(self) -> None: ...
+
 class SparseSparseMinimum(_runtime.OpView):
     """Inputs: x1_indices, x1_values, x1_shape, x2_indices, x2_values, x2_shape.
     Outputs: y_indices, y_values.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseSplit(_runtime.OpView):
     """Inputs: split_dim, indices, values, shape.
@@ -12970,6 +13962,8 @@ class SparseTensorDenseAdd(_runtime.OpView):
     """Inputs: x1_indices, x1_values, x1_shape, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SparseTensorDenseMatMul(_runtime.OpView):
     """Inputs: x1_indices, x1_values, x1_shape, x2.
@@ -13026,6 +14020,8 @@ class Spence(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Split(_runtime.OpView):
     """Inputs: split_dim, x.
     Outputs: y (dynamic).
@@ -13071,20 +14067,28 @@ class Sqrt(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SqrtGrad(_runtime.OpView):
     """Inputs: y, dy.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Square(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SquareSumAll(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y1, y2.
     """
+
+    def __init__(self) -> None: ...
 
 class SquareSumV1(_runtime.OpView):
     """Inputs: x.
@@ -13109,6 +14113,8 @@ class SquaredDifference(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Squeeze(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -13130,6 +14136,8 @@ class SqueezeV3(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Stack(_runtime.OpView):
     """Inputs: max_size.
     Outputs: handle.
@@ -13149,6 +14157,8 @@ class StackBallQuery(_runtime.OpView):
 
 class StackClose(_runtime.OpView):
     """Inputs: handle."""
+
+    def __init__(self) -> None: ...
 
 class StackPop(_runtime.OpView):
     """Inputs: handle.
@@ -13230,25 +14240,35 @@ class StatefulStandardNormalV2(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StatefulTruncatedNormal(_runtime.OpView):
     """Inputs: x, algorithm, shape.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class StatefulUniform(_runtime.OpView):
     """Inputs: x, algorithm, shape.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StatefulUniformFullInt(_runtime.OpView):
     """Inputs: x, algorithm, shape.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StatefulUniformInt(_runtime.OpView):
     """Inputs: x, algorithm, shape, minval, maxval.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class StatelessBernoulli(_runtime.OpView):
     """Inputs: shape, prob, seed, offset.
@@ -13272,16 +14292,22 @@ class StatelessCase(_runtime.OpView):
     Subgraphs: branches (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class StatelessDropOutGenMask(_runtime.OpView):
     """Inputs: shape, prob, seed, seed1, offset (optional).
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class StatelessIf(_runtime.OpView):
     """Inputs: cond, input (dynamic).
     Outputs: output (dynamic).
     Subgraphs: then_branch, else_branch.
     """
+
+    def __init__(self) -> None: ...
 
 class StatelessMultinomial(_runtime.OpView):
     """Inputs: logits, num_samples, seed.
@@ -13296,6 +14322,8 @@ class StatelessParameterizedTruncatedNormal(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StatelessRandomBinomial(_runtime.OpView):
     """Inputs: shape, seed, counts, probs.
     Outputs: y.
@@ -13309,18 +14337,26 @@ class StatelessRandomGammaV2(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StatelessRandomGetAlg(_runtime.OpView):
     """Outputs: alg."""
+
+    def __init__(self) -> None: ...
 
 class StatelessRandomGetKeyCounter(_runtime.OpView):
     """Inputs: seed.
     Outputs: key, counter.
     """
 
+    def __init__(self) -> None: ...
+
 class StatelessRandomGetKeyCounterAlg(_runtime.OpView):
     """Inputs: seed.
     Outputs: key, counter, alg.
     """
+
+    def __init__(self) -> None: ...
 
 class StatelessRandomNormalV2(_runtime.OpView):
     """Inputs: shape, key, counter, alg.
@@ -13358,10 +14394,14 @@ class StatelessRandomUniformInt(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StatelessRandomUniformIntV2(_runtime.OpView):
     """Inputs: shape, key, counter, alg, minval, maxval.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class StatelessRandomUniformV2(_runtime.OpView):
     """Inputs: shape, key, counter, alg.
@@ -13432,6 +14472,8 @@ class StopGradient(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StrideAdd(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
@@ -13494,6 +14536,8 @@ class StridedSliceAssignV2(_runtime.OpView):
     Outputs: var.
     """
 
+    def __init__(self) -> None: ...
+
 class StridedSliceD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -13553,6 +14597,8 @@ class StridedSliceV3(_runtime.OpView):
     """Inputs: x, begin, end, axes (optional), strides (optional).
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class StridedWrite(_runtime.OpView):
     """Inputs: x.
@@ -13643,6 +14689,8 @@ class StringStrip(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class StringToHashBucket(_runtime.OpView):
     """Inputs: string_tensor.
     Outputs: y.
@@ -13689,6 +14737,8 @@ class Sub(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class SubSample(_runtime.OpView):
     """Inputs: labels.
     Outputs: y.
@@ -13710,8 +14760,12 @@ class Substr(_runtime.OpView):
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class Summary(_runtime.OpView):
     """Inputs: x."""
+
+    def __init__(self) -> None: ...
 
 class Svd(_runtime.OpView):
     """Inputs: x.
@@ -13852,6 +14906,8 @@ class Switch(_runtime.OpView):
     Outputs: output_false, output_true.
     """
 
+    def __init__(self) -> None: ...
+
 class SwitchByIndex(_runtime.OpView):
     """Inputs: x."""
 
@@ -13862,10 +14918,14 @@ class SwitchN(_runtime.OpView):
     Outputs: output (dynamic).
     """
 
+    def __init__(self) -> None: ...
+
 class Sxpy(_runtime.OpView):
     """Inputs: x1, x2, alpha (optional).
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class SyncBNTrainingUpdate(_runtime.OpView):
     """Inputs: mean, running_mean.
@@ -13880,10 +14940,14 @@ class SyncBatchNormBackwardElemt(_runtime.OpView):
     Outputs: grad_input.
     """
 
+    def __init__(self) -> None: ...
+
 class SyncBatchNormBackwardReduce(_runtime.OpView):
     """Inputs: sum_dy, sum_dy_dx_pad, mean, invert_std.
     Outputs: sum_dy_xmu, y.
     """
+
+    def __init__(self) -> None: ...
 
 class SyncBatchNormGatherStats(_runtime.OpView):
     """Inputs: total_sum, total_square_sum, sample_count, mean, variance.
@@ -13936,6 +15000,8 @@ class TableToResource(_runtime.OpView):
     Outputs: table_handle.
     """
 
+    def __init__(self) -> None: ...
+
 class TabulateFusion(_runtime.OpView):
     """Inputs: table, table_info, em_x, em.
     Outputs: descriptor.
@@ -13947,6 +15013,8 @@ class TabulateFusionGrad(_runtime.OpView):
     """Inputs: table, table_info, em_x, em, dy, descriptor.
     Outputs: dy_dem_x, dy_dem.
     """
+
+    def __init__(self) -> None: ...
 
 class TakeManySparseFromTensorsMap(_runtime.OpView):
     """Inputs: handles.
@@ -13963,10 +15031,14 @@ class Tan(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Tanh(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class TanhGrad(_runtime.OpView):
     """Inputs: y, dy.
@@ -14011,6 +15083,8 @@ class TensorArray(_runtime.OpView):
 
 class TensorArrayClose(_runtime.OpView):
     """Inputs: handle."""
+
+    def __init__(self) -> None: ...
 
 class TensorArrayConcat(_runtime.OpView):
     """Inputs: handle, flow_in.
@@ -14057,25 +15131,35 @@ class TensorArrayScatter(_runtime.OpView):
     Outputs: flow_out.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorArraySize(_runtime.OpView):
     """Inputs: handle, flow_in.
     Outputs: size.
     """
+
+    def __init__(self) -> None: ...
 
 class TensorArraySplit(_runtime.OpView):
     """Inputs: handle, value, lengths, flow_in.
     Outputs: flow_out.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorArrayWrite(_runtime.OpView):
     """Inputs: handle, index, value, flow_in.
     Outputs: flow_out.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorEqual(_runtime.OpView):
     """Inputs: input_x, input_y.
     Outputs: output_z.
     """
+
+    def __init__(self) -> None: ...
 
 class TensorListConcatLists(_runtime.OpView):
     """Inputs: input_a, input_b.
@@ -14130,6 +15214,8 @@ class TensorListLength(_runtime.OpView):
     Outputs: length.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorListPopBack(_runtime.OpView):
     """Inputs: input_handle, element_shape.
     Outputs: output_handle, tensor.
@@ -14167,6 +15253,8 @@ class TensorListResize(_runtime.OpView):
     """Inputs: input_handle, size.
     Outputs: output_handle.
     """
+
+    def __init__(self) -> None: ...
 
 class TensorListScatterIntoExistingList(_runtime.OpView):
     """Inputs: input_handle, tensor, indices.
@@ -14214,15 +15302,21 @@ class TensorMapErase(_runtime.OpView):
     Outputs: output_handle.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorMapHasKey(_runtime.OpView):
     """Inputs: input_handle, key.
     Outputs: has_key.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorMapInsert(_runtime.OpView):
     """Inputs: input_handle, key, value.
     Outputs: output_handle.
     """
+
+    def __init__(self) -> None: ...
 
 class TensorMapLookup(_runtime.OpView):
     """Inputs: input_handle, key.
@@ -14236,6 +15330,8 @@ class TensorMapSize(_runtime.OpView):
     Outputs: size.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorMapStackKeys(_runtime.OpView):
     """Inputs: input_handle.
     Outputs: keys.
@@ -14248,35 +15344,49 @@ class TensorMove(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorRedirect(_runtime.OpView):
     """Inputs: x.
     Outputs: output_x.
     """
+
+    def __init__(self) -> None: ...
 
 class TensorScatterAdd(_runtime.OpView):
     """Inputs: x, indices, updates.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorScatterMax(_runtime.OpView):
     """Inputs: input, indices, updates.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class TensorScatterMin(_runtime.OpView):
     """Inputs: input, indices, updates.
     Outputs: output.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorScatterSub(_runtime.OpView):
     """Inputs: x, indices, updates.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class TensorScatterUpdate(_runtime.OpView):
     """Inputs: x, indices, updates.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class TfIdfVectorizer(_runtime.OpView):
     """Inputs: input.
@@ -14312,6 +15422,8 @@ class ThreeNN(_runtime.OpView):
     Outputs: dist, idx.
     """
 
+    def __init__(self) -> None: ...
+
 class Threshold(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -14331,6 +15443,8 @@ class ThresholdV2(_runtime.OpView):
     """Inputs: x, threshold, value (optional).
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class ThresholdV2D(_runtime.OpView):
     """Inputs: x.
@@ -14353,6 +15467,8 @@ class Tile(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class TileD(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -14372,6 +15488,8 @@ class TileWithAxis(_runtime.OpView):
 class Timestamp(_runtime.OpView):
     """Outputs: y."""
 
+    def __init__(self) -> None: ...
+
 class ToAbsoluteBBox(_runtime.OpView):
     """Inputs: normalized_boxes, shape_hw.
     Outputs: y.
@@ -14384,6 +15502,8 @@ class ToBool(_runtime.OpView):
     """Inputs: input.
     Outputs: output.
     """
+
+    def __init__(self) -> None: ...
 
 class TomeMerge(_runtime.OpView):
     """Inputs: token_a, token_b, topk_indice, arg_max.
@@ -14475,10 +15595,14 @@ class Trace(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class TransArgb(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class TransData(_runtime.OpView):
     """Inputs: src.
@@ -14522,6 +15646,8 @@ class Transpose(_runtime.OpView):
     """Inputs: x, perm.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class TransposeBatchMatMul(_runtime.OpView):
     """Inputs: x1, x2, bias (optional), offset_w (optional).
@@ -14584,15 +15710,21 @@ class Trunc(_runtime.OpView):
     Outputs: output_y.
     """
 
+    def __init__(self) -> None: ...
+
 class TruncateDiv(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class TruncateMod(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class TruncatedNormal(_runtime.OpView):
     """Inputs: shape.
@@ -14664,6 +15796,8 @@ class UnicodeScript(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class UnicodeTranscode(_runtime.OpView):
     """Inputs: input.
     Outputs: output.
@@ -14702,8 +15836,12 @@ class UniformCandidateSampler(_runtime.OpView):
 class UninitEmbeddingHashmap(_runtime.OpView):
     """Inputs: table_id."""
 
+    def __init__(self) -> None: ...
+
 class UninitPartitionMap(_runtime.OpView):
     """An op with no ports."""
+
+    def __init__(self) -> None: ...
 
 class Unique(_runtime.OpView):
     """Inputs: x.
@@ -14769,6 +15907,8 @@ class UnravelIndex(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class UnsortedSegmentJoin(_runtime.OpView):
     """Inputs: input, segment_ids, num_segments.
     Outputs: output.
@@ -14782,6 +15922,8 @@ class UnsortedSegmentMax(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class UnsortedSegmentMaxD(_runtime.OpView):
     """Inputs: x, segment_ids.
     Outputs: y.
@@ -14794,6 +15936,8 @@ class UnsortedSegmentMin(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class UnsortedSegmentMinD(_runtime.OpView):
     """Inputs: x, segment_ids.
     Outputs: y.
@@ -14805,6 +15949,8 @@ class UnsortedSegmentProd(_runtime.OpView):
     """Inputs: x, segment_ids, num_segments.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class UnsortedSegmentProdD(_runtime.OpView):
     """Inputs: x, segment_ids.
@@ -14848,6 +15994,8 @@ class UnsqueezeV3(_runtime.OpView):
     """Inputs: x, axes.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Unstage(_runtime.OpView):
     """Outputs: y (dynamic).
@@ -14958,6 +16106,8 @@ class VarIsInitializedOp(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Variable(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
@@ -14974,6 +16124,8 @@ class ViewCopy(_runtime.OpView):
         src_storage_offset.
     Outputs: dst.
     """
+
+    def __init__(self) -> None: ...
 
 class Voxelization(_runtime.OpView):
     """Inputs: points, voxel_size, coors_range.
@@ -15040,6 +16192,8 @@ class Where(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class While(_runtime.OpView):
     """Inputs: input (dynamic).
     Outputs: output (dynamic).
@@ -15053,6 +16207,8 @@ class WriteSelect(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class WtsARQ(_runtime.OpView):
     """Inputs: w, w_min, w_max.
@@ -15068,20 +16224,28 @@ class Xdivy(_runtime.OpView):
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class Xlog1py(_runtime.OpView):
     """Inputs: x, y.
     Outputs: z.
     """
+
+    def __init__(self) -> None: ...
 
 class Xlogy(_runtime.OpView):
     """Inputs: x1, x2.
     Outputs: y.
     """
 
+    def __init__(self) -> None: ...
+
 class YUV4442YUV422(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class YUVToRGB(_runtime.OpView):
     """Inputs: x, matrix (optional).
@@ -15304,21 +16468,29 @@ class YoloxBoundingBoxDecode(_runtime.OpView):
     Outputs: decoded_bboxes.
     """
 
+    def __init__(self) -> None: ...
+
 class ZerosLike(_runtime.OpView):
     """Inputs: x.
     Outputs: y.
     """
+
+    def __init__(self) -> None: ...
 
 class Zeta(_runtime.OpView):
     """Inputs: x, q.
     Outputs: z.
     """
 
+    def __init__(self) -> None: ...
+
 class _If(_runtime.OpView):
     """Inputs: cond, input (dynamic).
     Outputs: output (dynamic).
     Subgraphs: then_branch, else_branch.
     """
+
+    def __init__(self) -> None: ...
 
 class _ParallelConcatStart(_runtime.OpView):
     """Outputs: y.
@@ -15333,6 +16505,8 @@ class _While(_runtime.OpView):
     Outputs: output (dynamic).
     Subgraphs: cond, body.
     """
+
+    def __init__(self) -> None: ...
 
 __all__ = [
     "AGLU",

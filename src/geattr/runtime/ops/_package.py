@@ -13,7 +13,7 @@ from geattr.runtime.ops._view import OpView, view_namespace
 def load_view(package: dict[str, Any], prototypes: Prototypes, name: str) -> type[OpView]:
     """Make the class for an op type, and keep it among the package's globals."""
     if name not in prototypes:
-        problem = f"module {package['__name__']!r} has no op type {name!r}"
+        problem = f"no op type is called {name!r}"
         raise MissingFieldError(problem, name, () if name.startswith("__") else prototypes)
     prototype = prototypes[name]
     body = {"__module__": package["__name__"], "__doc__": "\n".join(describe(prototype))}
