@@ -1,5 +1,6 @@
 """Measuring, and the rows of the report."""
 
+import os
 import subprocess
 import sys
 import time
@@ -26,21 +27,25 @@ class Row:
     at_most: float = 0
     unit: str = "s"
 
-    def __str__(self) -> str:
+    def line(self, *, with_target: bool) -> str:
+        """Return the row of a Markdown table."""
         share = self.ours / self.theirs
-        ratio = f"{1 / share:.3g}x faster" if share < 1 and not self.at_most else f"{share:.2f}x"
+        ratio = f"{1 / share:.3g}x faster" if share < 1 else f"{share:.2f}x"
         target = f"{self.faster:g}x faster" if self.faster else ""
         target = f"at most {self.at_most:g}x" if self.at_most else target
         if share > (self.at_most or (1 / self.faster if self.faster else share)):
             target += ", **missed**"
         cells = [self.work, self._figure(self.ours), self.peer, self._figure(self.theirs)]
-        return f"| {' | '.join([*cells, ratio, target])} |"
+        return f"| {' | '.join([*cells, ratio, *[target] * with_target])} |"
 
     def _figure(self, value: float) -> str:
         if self.unit == "bytes":
             return f"{value / 1e6:.0f} MB"
         scale, unit = next((s, u) for s, u in _UNITS if value >= s or u == "ns")
         return f"{value / scale:.3g} {unit}"
+
+    def __str__(self) -> str:
+        return self.line(with_target=True)
 
 
 _UNITS = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
@@ -67,17 +72,26 @@ def best(*statements: str | Callable[[], object], **names: object) -> list[float
 
 
 def best_processes(
-    *commands: list[object], rounds: int = ROUNDS, stdin: object = None
+    *commands: list[object], rounds: int = ROUNDS, stdin: object = None, status: int = 0
 ) -> list[float]:
-    """Return each command's best time as a whole process, with its output discarded."""
+    """Return each command's best time as a whole process, with its output discarded.
+
+    Each must exit with `status` and print no traceback, since a crash is quick and exits with 1.
+    """
 
     def seconds(command: list[object]) -> float:
-        with open(stdin or "/dev/null", "rb") as source:  # noqa: PTH123
+        with open(stdin or os.devnull, "rb") as source:  # noqa: PTH123
             start = time.perf_counter()
-            done = subprocess.run(list(map(str, command)), stdin=source, stdout=subprocess.DEVNULL)
-        if done.returncode > 1:
-            raise RuntimeError(f"{command} failed")
-        return time.perf_counter() - start
+            done = subprocess.run(
+                list(map(str, command)),
+                stdin=source,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+            )
+            elapsed = time.perf_counter() - start
+        if done.returncode != status or b"Traceback" in done.stderr:
+            raise RuntimeError(f"{command} exited with {done.returncode}: {done.stderr.decode()}")
+        return elapsed
 
     return _in_turns(seconds, commands, rounds)
 

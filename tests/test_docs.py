@@ -38,14 +38,21 @@ def run_pycon(text, names):
 
 
 def run_console(text, _):
+    """A command must exit with 0, unless `echo $?` follows it and shows another status."""
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for command, expected in re.findall(r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)", text):
-        environment = os.environ | {"PATH": path, "PYTHONPATH": str(ROOT)}
+    step = r"(?m)^\$ (.*)\n((?:(?!\$ ).*\n)*)(?:\$ echo \$\?\n(\d+)\n)?"
+    for command, expected, status in re.findall(step, text):
         done = subprocess.run(
-            command, shell=True, env=environment, capture_output=True, text=True, check=False
+            command,
+            shell=True,
+            env=os.environ | {"PATH": path},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            check=False,
         )
-        assert done.stderr == ""
-        assert Checker().check_output(expected, done.stdout, FLAGS), done.stdout
+        assert Checker().check_output(expected, done.stdout, FLAGS), f"{command}\n{done.stdout}"
+        assert done.returncode == int(status or 0), command
 
 
 def run_program_with_a_mistake(text, _):
@@ -59,15 +66,21 @@ def run_program_with_a_mistake(text, _):
 
 
 def write_file(text, _):
-    Path(text.split()[1]).write_text(text, encoding="utf-8")
+    """The block's first line is a comment that names the file."""
+    path = Path(text.split()[1])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
 
 
+# These install the package, or start these very checks.
+NOT_RUN = ("sh", "yaml")
 RUNNERS = {
     "pycon": run_pycon,
     "console": run_console,
     "python": run_program_with_a_mistake,
     "proto": write_file,
     "toml": write_file,
+    "cpp": write_file,
 }
 
 
@@ -78,11 +91,24 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     names = {"__name__": "__main__"}
     for language, text in blocks(page):
-        if language != "sh":  # Those install the package and start these very checks.
+        if language not in NOT_RUN:
             RUNNERS[language](text, names)
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", page.read_text(encoding="utf-8"))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_links_lead_somewhere():
     for page in PAGES:
-        for target in re.findall(r"\]\(([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"))
+        for target, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+            linked = page.parent / target if target else page
+            assert linked.exists(), f"{page.name}: {target}"
+            assert not anchor or anchor in anchors(linked), f"{page.name}: {target}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
