@@ -14,7 +14,8 @@ from geattr._files.kernel_uses import kernel_names
 from geattr._files.kernels import Kernel
 from geattr._files.loading import load
 from geattr._files.model_file import ModelFile
-from geattr._files.weights import ConstLocation
+from geattr._files.weight_files import OutsideFolderError
+from geattr._files.weights import ConstLocation, naming
 from geattr._formats import FORMATS
 
 OM_IS_READ_ONLY = FORMATS["om"].read_only_reason
@@ -27,11 +28,13 @@ __all__ = [
     "Kernel",
     "LeftOutError",
     "ModelFile",
+    "OutsideFolderError",
     "const_descriptor",
     "is_constant",
     "is_external",
     "kernel_names",
     "load",
+    "naming",
     "replacing",
     "save_kernels",
 ]

@@ -21,6 +21,7 @@ from geattr._files.constants import (
 )
 from geattr._files.weights import Weights
 from geattr._formats import Stretch, check_size
+from geattr._generated import keys
 from geattr._graph import graphs_in
 from geattr.runtime import place_of
 
@@ -116,7 +117,7 @@ def _constants(model: ModelDef) -> Iterator[OpDef]:
 
 
 def _may_be_merged(op: OpDef) -> bool:
-    return "value" in op.attr and merged_span(op.attr["value"].t.desc) is not None
+    return keys.VALUE in op.attr and merged_span(op.attr[keys.VALUE].t.desc) is not None
 
 
 def _means_the_same_anywhere(op: OpDef, is_compiled: bool) -> bool:
@@ -124,4 +125,4 @@ def _means_the_same_anywhere(op: OpDef, is_compiled: bool) -> bool:
     reference = file_reference(op)
     if op.type != FILE_CONSTANT or reference is None:
         return False
-    return reference.key == "file_path" or (not is_compiled and reference.name.startswith("/"))
+    return reference.key == keys.FILE_PATH or (not is_compiled and reference.name.startswith("/"))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from geattr._errors import FormatError
+from geattr._generated import keys
 from geattr._generated.ge.attr_map import get_attr_int
 from geattr._generated.ge.kinds import DATA_TYPE, LIST_INT
 from geattr._generated.ge.messages import TensorDescriptor
@@ -50,7 +51,7 @@ def is_constant(op: OpDef) -> bool:
 def is_external(op: OpDef) -> bool:
     """Return whether GE takes an op's data from a file of its own."""
     if op.type in CONST_TYPES:
-        return "location" in op.attr and "length" in op.attr
+        return keys.LOCATION in op.attr and keys.LENGTH in op.attr
     return op.type == FILE_CONSTANT
 
 
@@ -58,9 +59,9 @@ def const_descriptor(op: OpDef) -> TensorDescriptor:
     """Return the descriptor of a constant's data, which is not always that of its output."""
     if op.type == FILE_CONSTANT:
         return _file_constant_descriptor(op)
-    if op.type in CONST_TYPES and "value" not in op.attr and op.output_desc:
+    if op.type in CONST_TYPES and keys.VALUE not in op.attr and op.output_desc:
         return op.output_desc[0]  # Most dumps drop the value.
-    return get_op_attr_tensor(op, "value").desc
+    return get_op_attr_tensor(op, keys.VALUE).desc
 
 
 def _file_constant_descriptor(op: OpDef) -> TensorDescriptor:
@@ -77,9 +78,9 @@ def _file_constant_descriptor(op: OpDef) -> TensorDescriptor:
 
 def merged_span(desc: TensorDescriptor) -> Span | None:
     """Return the place in the block of weights that a descriptor points to, if it does."""
-    offset = get_attr_int(desc.attr, "merged_offset", None)  # HiAI's, for which 0 is a place.
+    offset = get_attr_int(desc.attr, keys.MERGED_OFFSET, None)  # HiAI's, for which 0 is a place.
     if offset is None:
-        offset = get_attr_int(desc.attr, "data_offset", desc.data_offset) or None
+        offset = get_attr_int(desc.attr, keys.DATA_OFFSET, desc.data_offset) or None
     if offset is None:
         return None
     return Span(offset, get_attr_int(desc.attr, "weight_size", desc.weight_size))
@@ -87,14 +88,14 @@ def merged_span(desc: TensorDescriptor) -> Span | None:
 
 def file_reference(op: OpDef) -> FileReference | None:
     """Return the file that an op which `is_external` names, or `None` if it has only an id."""
-    location = get_op_attr_str(op, "location", "")
+    location = get_op_attr_str(op, keys.LOCATION, "")
     if op.type != FILE_CONSTANT:
-        return FileReference("location", location, 0, get_op_attr_int(op, "length"))
+        return FileReference(keys.LOCATION, location, 0, get_op_attr_int(op, keys.LENGTH))
     if location:
-        offset, length = get_op_attr_int(op, "offset", 0), get_op_attr_int(op, "length", 0)
-        return FileReference("location", location, offset, length)
-    file_path = get_op_attr_str(op, "file_path", "")
-    return FileReference("file_path", file_path) if file_path else None
+        offset, length = get_op_attr_int(op, keys.OFFSET, 0), get_op_attr_int(op, keys.LENGTH, 0)
+        return FileReference(keys.LOCATION, location, offset, length)
+    file_path = get_op_attr_str(op, keys.FILE_PATH, "")
+    return FileReference(keys.FILE_PATH, file_path) if file_path else None
 
 
 def embed(op: OpDef, data: bytes) -> None:
@@ -102,11 +103,11 @@ def embed(op: OpDef, data: bytes) -> None:
     if op.type == FILE_CONSTANT:
         descriptor = const_descriptor(op).SerializeToString()
         op.type = "Const"
-        op.attr["value"].t.desc.ParseFromString(descriptor)
+        op.attr[keys.VALUE].t.desc.ParseFromString(descriptor)
         (op.output_desc[0] if op.output_desc else op.output_desc.add()).ParseFromString(descriptor)
-        _remove(op, "file_path", "file_id", "offset", "dtype", "shape", "_ir_attr_names")
-    _remove(op, "location", "length")
-    op.attr["value"].t.data = data
+        _remove(op, keys.FILE_PATH, keys.FILE_ID, keys.OFFSET, "dtype", "shape", keys.IR_ATTR_NAMES)
+    _remove(op, keys.LOCATION, keys.LENGTH)
+    op.attr[keys.VALUE].t.data = data
 
 
 def _remove(op: OpDef, *keys: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar, cast, overload
 
 from geattr._errors import FormatError
+from geattr._files.kernels import Kernel, kernels_in
 from geattr._files.schemas import GraphT, ModelT, OpT
 from geattr._files.search import Search
 from geattr._files.source import Source
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
     from google.protobuf.message import Message
     from numpy.typing import NDArray
 
-    from geattr._files.kernels import Kernel
     from geattr._files.weights import ConstLocation
     from geattr._formats import Format, Header, Omissions, Partition, Unknown
     from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDef
@@ -191,8 +191,6 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def kernels(self) -> list[Kernel]:
         """Return the compiled kernels whose binaries the file holds, in the order of their ops."""
-        from geattr._files.kernels import kernels_in
-
         return kernels_in(self._contents)
 
     def save(

@@ -23,6 +23,7 @@ from geattr._files.constants import (
     is_external,
     merged_span,
 )
+from geattr._generated import keys
 from geattr._graph import graphs_in, listed_graphs
 
 if TYPE_CHECKING:
@@ -136,8 +137,8 @@ class Ownership:
         graph_name = graph.name
         for op in filter(is_constant, graph.op[:]):
             pointer = _pointer(op)
-            has_both = isinstance(pointer, FileReference) and "value" in op.attr
-            data = op.attr["value"].t.data if has_both else b""
+            has_both = isinstance(pointer, FileReference) and keys.VALUE in op.attr
+            data = op.attr[keys.VALUE].t.data if has_both else b""
             self._record(op, Origin(folder, block, graph_name, op.name, pointer, data))
 
     def _record(self, op: OpDef, origin: Origin) -> None:
@@ -153,7 +154,7 @@ class Ownership:
 
 
 def _tensor_witnesses(op: OpDef) -> list[Message]:
-    if "value" in op.attr and (value := op.attr["value"]).HasField("t"):
+    if keys.VALUE in op.attr and (value := op.attr[keys.VALUE]).HasField("t"):
         return [value.t.desc]
     return []
 
@@ -163,7 +164,9 @@ def _witnesses(op: OpDef) -> list[Message]:
 
     The op itself would not do, since it stays the same object when another is copied over it.
     """
-    keys = ("location", "file_path", "dtype") if op.type == FILE_CONSTANT else ("location",)
+    keys = (
+        (keys.LOCATION, keys.FILE_PATH, "dtype") if op.type == FILE_CONSTANT else (keys.LOCATION,)
+    )
     attrs = op.attr
     return _tensor_witnesses(op) + [attrs[key] for key in keys if key in attrs]
 
@@ -172,6 +175,6 @@ def _pointer(op: OpDef) -> Span | FileReference | None:
     try:
         if is_external(op):
             return file_reference(op)
-        return merged_span(op.attr["value"].t.desc) if "value" in op.attr else None
+        return merged_span(op.attr[keys.VALUE].t.desc) if keys.VALUE in op.attr else None
     except GeAttrError:
         return None  # The file still loads. The error comes when this op's data is asked for.

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from geattr._errors import MissingError
 from geattr._files.constants import is_constant
+from geattr._generated import keys
 from geattr._graph import Graph, OpFinder, PlacedGraph, data_inputs, graphs_in, listed_graphs
 from geattr._paths import Step, parse
 
@@ -60,7 +61,7 @@ class Search:
         """Return the constant whose value is that very tensor."""
         for placed in self._quickest_first():
             for op in filter(is_constant, placed.graph.op[:]):
-                if "value" in op.attr and op.attr["value"].t is tensor:
+                if keys.VALUE in op.attr and op.attr[keys.VALUE].t is tensor:
                     return op
         return None
 

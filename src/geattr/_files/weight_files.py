@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from geattr._errors import FormatError
 from geattr._files.constants import FILE_CONSTANT, FileReference, const_descriptor
 from geattr._formats import Stretch
+from geattr._generated import keys
 from geattr._tensors import data_size_of
 
 if TYPE_CHECKING:
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 _COMPILED_SUBFOLDER = "weight"
 _MAX_SUBFOLDERS = 8
+
+
+class OutsideFolderError(FormatError):
+    """A weight file exists, but outside the model's folder. GE would load it, and we do not."""
 
 
 class WeightFolder(NamedTuple):
@@ -37,7 +42,7 @@ class WeightFolder(NamedTuple):
         raise FormatError(f"its file {name!r} is not in {where}the model's folder")
 
     def _uses_subfolder(self, op: OpDef) -> bool:
-        return self.is_compiled and op.type == FILE_CONSTANT and "location" in op.attr
+        return self.is_compiled and op.type == FILE_CONSTANT and keys.LOCATION in op.attr
 
     def _candidates(self, op: OpDef, name: str) -> list[str]:
         if op.type != FILE_CONSTANT:
@@ -54,7 +59,7 @@ class WeightFolder(NamedTuple):
         real = found.resolve()
         if not real.is_relative_to(self.path):
             problem = f"its file {name!r} is outside the model's folder, at {str(real)!r}"
-            raise FormatError(problem)
+            raise OutsideFolderError(problem)
         return plain if plain.is_relative_to(self.path) and plain.resolve() == real else real
 
 

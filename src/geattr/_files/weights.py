@@ -20,6 +20,7 @@ from geattr._files.constants import (
 )
 from geattr._files.weight_files import data_in_file, part_of
 from geattr._formats import Stretch, changed_since_loading
+from geattr._generated import keys
 from geattr._generated.ge.messages import TensorDef
 from geattr._generated.ge.op_attr import get_op_attr_tensor
 from geattr._tensors import data_size_of
@@ -61,9 +62,9 @@ class Weights:
         """Return a constant's inline bytes, or the stretch of a file that has them."""
         if is_external(op) and not self.replaces_its_file(op):
             return self.in_file(op)
-        if op.type in CONST_TYPES and "value" not in op.attr:
+        if op.type in CONST_TYPES and keys.VALUE not in op.attr:
             raise LeftOutError(_NOT_IN_FILE)
-        tensor = get_op_attr_tensor(op, "value")
+        tensor = get_op_attr_tensor(op, keys.VALUE)
         if data := tensor.data:
             return data
         if (span := merged_span(tensor.desc)) and (span.size or data_size_of(tensor.desc) != 0):
@@ -86,7 +87,7 @@ class Weights:
             return found if isinstance(found, bytes) else found.read()
 
     def array(self, op: OpDef, readers: Iterable[OpDef], *, original: bool) -> NDArray[Any]:
-        """Return a constant as an array. The layout of some early weights shows in their readers."""
+        """Return a constant as an array. Some early layouts show only in its readers."""
         from geattr._tensors.arrays import to_array
 
         data = self.read(op)
@@ -115,9 +116,9 @@ class Weights:
 
     def replaces_its_file(self, op: OpDef) -> bool:
         """Return whether a Const that names a file was given new data since it was loaded."""
-        if op.type not in CONST_TYPES or "value" not in op.attr:
+        if op.type not in CONST_TYPES or keys.VALUE not in op.attr:
             return False
-        origin, tensor = self.ownership.of_op(op), op.attr["value"].t
+        origin, tensor = self.ownership.of_op(op), op.attr[keys.VALUE].t
         if origin is None or isinstance(origin.pointer, Span | None):
             return False
         if tensor.data:

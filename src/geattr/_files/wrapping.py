@@ -10,6 +10,7 @@ from geattr._files.schemas import is_model_class
 from geattr._files.source import Source
 from geattr._files.weights import Weights
 from geattr._formats import DEFAULT_FORMAT, Contents, StoredModel
+from geattr._generated import keys
 from geattr._generated.ge.messages import ModelDef
 from geattr._graph import Graph
 
@@ -18,11 +19,11 @@ if TYPE_CHECKING:
 
 # What GE's Graph::SaveToFile records for a model that has not been compiled.
 _ZERO_COUNTS = (
-    "memory_size",
+    keys.MEMORY_SIZE,
     "p2p_memory_size",
-    "stream_num",
-    "event_num",
-    "label_num",
+    keys.STREAM_NUM,
+    keys.EVENT_NUM,
+    keys.LABEL_NUM,
     "weight_size",
 )
 _TARGET_TYPE = b"MINI"
@@ -51,7 +52,7 @@ def _model_of(graph: Graph) -> ModelDef:
         model.graph.add().MergeFromString(each.SerializeToString())  # It may be of another schema.
     for key in _ZERO_COUNTS:
         model.attr[key].i = 0
-    model.attr["target_type"].s = _TARGET_TYPE
+    model.attr[keys.TARGET_TYPE].s = _TARGET_TYPE
     return model
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 from geattr._errors import FormatError, GeAttrError
 from geattr._formats.binary import MAX_MODEL_SIZE
 from geattr._formats.om.header import damaged
+from geattr._generated import keys
 from geattr._generated.ge import messages
 from geattr._generated.ge.messages import AttrDef, ModelDef, NamedAttrs
 from geattr._generated.ge.model_attr import (
@@ -32,10 +33,10 @@ MAX_GROWTH = 200
 _SMALL_MODEL_ALLOWANCE = 1 << 24
 
 # The model attributes that describe the compression.
-_VERSION = "om_compress_version"
-_NAMES = "attr_name_enum"
+_VERSION = keys.OM_COMPRESS_VERSION
+_NAMES = keys.ATTR_NAME_ENUM
 _FLAGS = "attrs_use_string_value"
-_STRINGS = "attr_value_enum"
+_STRINGS = keys.ATTR_VALUE_ENUM
 
 # A coded key is this mark, then an index in base 127, lowest digit first, each stored plus one.
 _CODED = b"\0"
