@@ -69,9 +69,9 @@ _NAMES_BY_LAYER = {
 }
 
 if TYPE_CHECKING:
+    # Not `ops`: a type checker would read its 1,827 classes for every program.
     from geattr import domi as domi
     from geattr import keys as keys
-    from geattr import ops as ops
     from geattr import tile as tile
     from geattr._analysis import (
         Change,

@@ -13,6 +13,15 @@ from geattr._wire import is_repeated
 
 _MessageT = TypeVar("_MessageT", bound=Message)
 
+# GE reads only the field that a list's tag names, so other lists hold no graph.
+_TAGS_OF_GRAPHS = frozenset(
+    (
+        AttrDef.ListValue.VT_LIST_GRAPH,
+        AttrDef.ListValue.VT_LIST_NAMED_ATTRS,
+        AttrDef.ListValue.VT_LIST_NONE,
+    )
+)
+
 
 class PlacedGraph(NamedTuple):
     """A graph, and where it is."""
@@ -57,7 +66,7 @@ def _may_hold_graphs(attrs: Mapping[str, AttrDef]) -> bool:
         attr = attrs[key]
         field = attr.WhichOneof("value")
         if field == "list":
-            if (stored := attr.list).g or stored.na:
+            if attr.list.val_type in _TAGS_OF_GRAPHS and (attr.list.g or attr.list.na):
                 return True
         elif field == "g" or field == "func":
             return True
@@ -73,7 +82,7 @@ def _held_graphs(attrs: Mapping[str, AttrDef], model: int, prefix: str) -> Itera
             yield PlacedGraph(attr.g, model, path)
         elif attr.HasField("func"):
             yield from _held_graphs(attr.func.attr, model, f"{path}.")
-        elif attr.HasField("list"):
+        elif attr.list.val_type in _TAGS_OF_GRAPHS:
             for number, graph in enumerate(attr.list.g):
                 yield PlacedGraph(graph, model, f"{path}[{number}]")
             for number, named in enumerate(attr.list.na):
