@@ -84,3 +84,26 @@ def field(number, payload):
         size, digit = divmod(size, 128)
         digits.append(digit | 128)
     return bytes([number << 3 | 2, *digits, size]) + payload
+
+
+def merge_weights(model, data):
+    """Point the example's Const into a WEIGHTS_DATA partition, and return that."""
+    tensor = model.graph[-1].op[1].attr["value"].t
+    tensor.data, tensor.desc.data_offset, tensor.desc.weight_size = b"", 512, len(data)
+    return bytes(512) + data
+
+
+def kernel_store(*kernels):
+    """Return a TBE_KERNELS partition, given each kernel's name and binary."""
+    return b"".join(
+        struct.pack("<III", 0x5D776EFD, len(name), len(binary)) + name + binary
+        for name, binary in kernels
+    )
+
+
+def write_sparse(path, partitions, weights_size):
+    """Write an `.om` that ends in so many zero bytes of weights, which take no room on disk."""
+    with path.open("wb") as file:
+        file.write(container([*partitions, (1, weights_size)], extra_size=weights_size))
+        file.truncate(file.tell() + weights_size)
+    return path

@@ -1,15 +1,18 @@
 """Opening files, finding ops, and saving."""
 
+import io
 import os
 import signal
 import stat
+import subprocess
+import sys
 
 import pytest
 from google.protobuf.internal import api_implementation
 
 import geattr
 from geattr import FormatError, ModelDef, ModelFile
-from om_builder import container
+from om_builder import container, field
 from support import EXAMPLE, parse, run_python, wire
 
 
@@ -184,51 +187,94 @@ file.save(sys.argv[1])
         assert list(tmp_path.iterdir()) == [path]
 
 
-def split(model, location, op_type="Const"):
-    op = model.graph[0].op[1]
-    op.type, op.attr["value"].t.data = op_type, b""
-    op.attr["location"].s, op.attr["length"].i = location.encode(), 24
-    return wire(model)
+def test_a_loop_of_links_is_named(model, tmp_path, run):
+    loop = tmp_path / "loop.air"
+    loop.symlink_to(loop)
+    for arguments in (("convert", EXAMPLE, loop), ("convert", loop, tmp_path / "out.air")):
+        run(*arguments, status=2, error="Too many levels of symbolic links")
 
 
-def test_split_weights_are_found_and_go_along(model, written, tmp_path):
-    written(b"w" * 24, "a/air_weight/net/file")
-    file = geattr.load(written(split(model, "air_weight/net/file"), "a/net.air"))
-    (tmp_path / "b").mkdir()
-    for _ in range(2):
-        file.save(tmp_path / "b/net.air")
-    assert geattr.load(tmp_path / "b/net.air").const_data("conv1_weights") == b"w" * 24
-
-    other = written(b"another model's", "c/air_weight/net/file")
-    with pytest.raises(FormatError, match="already holds other weights"):
-        file.save(tmp_path / "c/net.air")
-    assert other.read_bytes() == b"another model's"
-    assert not (tmp_path / "c/net.air").exists()
+@pytest.mark.parametrize("target", ["-", "/dev/stdout", "/dev/fd/1"])
+def test_standard_output_is_appended_to_and_never_replaced(written, tmp_path, target):
+    log = written(b"earlier\n", "log")
+    source = written(EXAMPLE.read_bytes().rstrip())
+    with log.open("ab") as stream:
+        command = [sys.executable, "-m", "geattr", "convert", source, target, "--format", "text"]
+        done = subprocess.run(command, stdout=stream, cwd=tmp_path, check=False)
+    refused = target == "/dev/fd/1"
+    assert done.returncode == (2 if refused else 0)
+    assert log.read_bytes() == b"earlier\n" + (b"" if refused else source.read_bytes())
+    assert sorted(tmp_path.iterdir()) == [log, source]
 
 
-@pytest.mark.parametrize("location", ["../secret", "{folder}/secret", "link"])
-def test_a_location_outside_the_folder_is_refused(model, written, tmp_path, location):
-    secret = written(b"s" * 24, "secret")
-    file = geattr.load(written(split(model, location.format(folder=tmp_path)), "a/net.air"))
-    (tmp_path / "a/link").symlink_to(secret)
-    with pytest.raises(FormatError, match="outside the model's folder"):
-        file.const_data("conv1_weights")
-    with pytest.raises(FormatError, match="outside the model's folder"):
-        file.save(tmp_path / "net.air")
-    file.save(tmp_path / "net.air", weights=False)
+def test_a_stream_must_take_bytes_and_not_be_a_terminal(model):
+    ModelFile(model).save(stream := io.BytesIO())
+    assert ModelDef.FromString(stream.getvalue()) == model
+    with pytest.raises(geattr.KindError, match="a path or a binary stream"):
+        ModelFile(model).save(io.StringIO())
+    leader, follower = os.openpty()
+    with os.fdopen(leader, "rb"), os.fdopen(follower, "wb") as terminal:
+        with pytest.raises(FormatError, match="garble the terminal"):
+            ModelFile(model).save(terminal)
 
 
-@pytest.mark.parametrize(
-    ("attrs", "name", "padding"),
-    [
-        ({"location": "w.bin", "offset": 2, "length": 24}, "weight/w.bin", b".."),
-        ({"file_path": "/where/it/was/exported/fc_weight"}, "fc_weight", b""),
-    ],
-)
-def test_file_constants(model, written, attrs, name, padding):
-    op = model.graph[0].op[1]
-    op.type = "FileConstant"
-    geattr.AttrHolder(op).replace_with(attrs)
-    written(padding + b"\0\0\x80\x3f" * 6 + padding, name)
-    array = geattr.load(written(wire(model))).const_array("conv1_weights")
-    assert (array.shape, array.sum()) == ((2, 3, 1, 1), 6)
+def test_comments_are_never_destroyed(model, written, tmp_path):
+    text = b"# Keep me.\n" + EXAMPLE.read_bytes()
+    file = geattr.load(path := written(text, "net.txt"))
+    (tmp_path / "link.txt").symlink_to(path)
+    for target in (path, tmp_path / "link.txt"):
+        with pytest.raises(FormatError, match=r"comments \(line 1\)"):
+            file.save(target)
+    file.save(tmp_path / "copy.txt")
+    assert path.read_bytes() == text
+    file.save(path, drop_unknown=True)
+    assert path.read_bytes() == EXAMPLE.read_bytes()
+
+
+def test_duplicate_keys_of_a_binary_model_are_saved_once(written, tmp_path):
+    def op(value):
+        return wire(geattr.OpDef(name="a", attr={"twice": geattr.AttrDef(i=value)}))
+
+    geattr.load(written(field(7, field(6, op(1) + op(2))))).save(tmp_path / "out.air")
+    assert (tmp_path / "out.air").read_bytes() == field(7, field(6, op(2)))
+
+
+def test_graphs_and_typed_ops_are_live(model):
+    model.graph.add(name="body")
+    file = ModelFile(model)
+    assert file.graph().graph_def is model.graph[0]
+    assert file.graph("body").graph_def is model.graph[1]
+    assert file.op("conv1", file.graph()) is model.graph[0].op[2]
+    [conv] = file.ops_of(geattr.ops.Conv2D)
+    conv.groups = 7
+    assert model.graph[0].op[2].attr["groups"].i == 7
+    with pytest.raises(KeyError, match="has no graph"):
+        ModelFile(ModelDef()).graph()
+
+
+def test_a_graph_becomes_the_model_that_ge_writes(shared):
+    file = geattr.load(shared / "samples/es_fusion_sample.air")
+    assert ModelFile(geattr.Graph(file.model.graph[0])).model == file.model
+
+
+def test_a_graph_takes_the_subgraphs_that_it_calls():
+    text = """
+    graph { name: "root" op { subgraph_name: ["a", "unrelated"] } }
+    graph { name: "unrelated" }
+    graph { name: "b" op { subgraph_name: "a" } }
+    graph { name: "a" op { subgraph_name: ["", "b", "b"] } }
+    """
+    piece = ModelFile(ModelFile(parse(ModelDef, text)).graph("a"))
+    assert [graph.name for graph in piece.graphs()] == ["a", "b"]
+
+
+def test_locate():
+    file = ModelFile(parse(ModelDef, NESTED))
+    model, path = file.locate('op["inner"].name')
+    assert (path, geattr.getattr_(model, path)) == (
+        'graph[0].op[1].attr["body"].op["inner"].name',
+        "inner",
+    )
+    assert file.locate('op["twin"]', model=0)[1] == 'graph[0].op["twin"]'
+    with pytest.raises(IndexError, match="models"):
+        file.locate("name", model=1)

@@ -4,7 +4,7 @@ import pytest
 
 import geattr
 from geattr import FormatError, ModelDef
-from om_builder import VERSION_1, coded_key, compressed, container, field
+from om_builder import VERSION_1, VERSION_2, coded_key, compressed, container, field, merge_weights
 from support import parse, wire
 
 
@@ -42,12 +42,6 @@ def test_a_plain_key_beats_its_coded_twin(model, written):
     stored.graph[0].op[2].attr["groups"].i = model.graph[0].op[2].attr["groups"].i = 9
     conv = geattr.load(written(container([(0, wire(stored))]))).op("conv1")
     assert dict(conv.attr) == dict(model.graph[0].op[2].attr)
-
-
-def merge_weights(model, data):
-    tensor = model.graph[-1].op[1].attr["value"].t
-    tensor.data, tensor.desc.data_offset, tensor.desc.weight_size = b"", 512, len(data)
-    return bytes(512) + data
 
 
 @pytest.mark.parametrize("twice", [False, True])
@@ -99,38 +93,27 @@ def test_mobile_rows_of_floats(model, written):
     ]
 
 
-def test_weights_go_along_on_save(model, written, tmp_path):
-    weights = merge_weights(model, bytes(range(24)))
-    file = geattr.load(written(container([(1, weights), (0, wire(model))])))
-    for name in ("with.air", "with.txt"):
-        file.save(tmp_path / name)
-        assert (
-            geattr.load(tmp_path / name).op("conv1_weights").attr["value"].t.data == weights[512:]
-        )
-    file.save(tmp_path / "without.air", weights=False)
-    assert file.model == geattr.load(tmp_path / "without.air").model == model
-    with pytest.raises(FormatError, match="op 'conv1_weights': its data is not in this file"):
-        geattr.load(tmp_path / "without.air").const_data("conv1_weights")
+def test_partitions_are_read_on_request(model, written):
+    nested = container([(0, wire(model)), (2, b"t" * (2**20 + 1))])
+    file = geattr.load(written(flow(field(3, nested))))
+    assert [each.name for each in file.partitions] == ["MODEL_DEF", "FLOW_MODEL", "FLOW_SUBMODEL"]
+    _, tasks = file.partitions_of(1)
+    assert list(file.partition_chunks(tasks)) == [b"t" * 2**20, b"t"]
+    with pytest.raises(FormatError, match="not one of the file's partitions"):
+        file.partition_chunks(tasks._replace(offset=0))
 
 
-@pytest.mark.parametrize(("key", "offset"), [("data_offset", 4), ("merged_offset", 0)])
-def test_attributes_override_where_weights_are(model, written, key, offset):
-    merge_weights(model, b"")
-    attrs = model.graph[0].op[1].attr["value"].t.desc.attr
-    attrs[key].i, attrs["weight_size"].i = offset, 3
-    file = geattr.load(written(container([(0, wire(model)), (1, b"abcdefg")])))
-    assert file.const_data("conv1_weights") == b"abcdefg"[offset:][:3]
+def test_only_a_flow_model_has_flow_partitions(model, written):
+    file = geattr.load(written(container([(0, wire(model)), (6, b"io"), (7, b"\xff")])))
+    assert [each.name for each in file.partitions] == ["MODEL_DEF", "UNKNOWN_6", "UNKNOWN_7"]
 
 
-def test_weights_past_2_gib_are_refused_before_they_are_read(model, written, tmp_path):
-    size = 2**31
-    merge_weights(model, b"")
-    model.graph[0].op[1].attr["value"].t.desc.weight_size = size
-    path = written(container([(0, wire(model)), (1, 512 + size)], extra_size=512 + size))
-    with path.open("r+b") as sparse:
-        sparse.truncate(path.stat().st_size + 512 + size)
-    with pytest.raises(FormatError, match="2 GiB"):
-        geattr.load(path).save(tmp_path / "out.air")
+@pytest.mark.parametrize(("version", "platform_at"), [(VERSION_1, 156), (VERSION_2, 160)])
+def test_the_header_fields(model, written, version, platform_at):
+    data = container([(0, wire(model))], version=version, wide=False, model_type=2)
+    data = patched(patched(data, 152, b"\5\0\0\1"), platform_at, b"v" * 20 + b"\x09")
+    header = geattr.load(written(patched(data, 193, b"\1"))).header
+    assert header[:-1] == (version, 2, "net", 2**24 + 5, "v" * 20, 9, 1, version == VERSION_2, 32)
 
 
 def patched(data, offset, value):
