@@ -48,7 +48,7 @@ def test_a_binary_model_that_starts_like_text(model, written, name):
         (b"\x08\x07\x12\x07pytorch:\x00", "ONNX model"),
         (b'ir_version: 7\ngraph { node { op_type: "Conv" } }', "ONNX model in text form"),
         (b'graph { node { op_type: "ge:Conv2D" } }', "open ge_proto_001_Build.txt beside it"),
-        (b'node { name: "a" }', "torchair.*open the .air"),
+        (b'node { name: "a" }', "TensorFlow graph"),
         (b'version: 1\nop { name: "a" }', "domi"),
         (b'op { name: "a" }\ntarget_type: LITE', "domi"),
         (b'name: "caffe"\ninput: "data"\nlayer { name: "a" }', "no graph"),

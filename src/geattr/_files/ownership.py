@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from geattr._formats import StoredModel, Stretch
     from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
 
+_FILE_CONSTANT_KEYS = (keys.LOCATION, keys.FILE_PATH, "dtype")
+
 
 class Origin(NamedTuple):
     """A constant as it was loaded."""
@@ -164,11 +166,9 @@ def _witnesses(op: OpDef) -> list[Message]:
 
     The op itself would not do, since it stays the same object when another is copied over it.
     """
-    keys = (
-        (keys.LOCATION, keys.FILE_PATH, "dtype") if op.type == FILE_CONSTANT else (keys.LOCATION,)
-    )
+    names = _FILE_CONSTANT_KEYS if op.type == FILE_CONSTANT else (keys.LOCATION,)
     attrs = op.attr
-    return _tensor_witnesses(op) + [attrs[key] for key in keys if key in attrs]
+    return _tensor_witnesses(op) + [attrs[name] for name in names if name in attrs]
 
 
 def _pointer(op: OpDef) -> Span | FileReference | None:
