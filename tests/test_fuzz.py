@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from google import protobuf
 from google.protobuf import text_format
 
 import geattr
@@ -53,9 +54,10 @@ def use_file(path, data):
     geattr.summarize(file)
     geattr.check(file)
     assert geattr.diff(file, geattr.load(path)) == []
-    copy = path.with_suffix(".air")
-    file.save(copy, model=0, weights=False, drop_unknown=True)
-    assert printed(geattr.load(copy).model) == printed(file.model)
+    if file.model.graph[0].op:  # Without one, it may be taken for another program's protobuf.
+        copy = path.with_suffix(".air")
+        file.save(copy, model=0, weights=False, drop_unknown=True)
+        assert printed(geattr.load(copy).model) == printed(file.model)
     return True
 
 
@@ -150,6 +152,8 @@ def damaged(sample, dice):
 @pytest.mark.filterwarnings("ignore:.*invalid.*escape")  # Protobuf's way with `\q`, and so ours.
 @pytest.mark.parametrize("name", TARGETS)
 def test_damaged_input_is_refused_or_works(tmp_path, name):
+    if name in ("container", "expansion") and protobuf.__version__.startswith("4.21."):
+        pytest.skip("protobuf 4.21 itself crashes on some damaged map entries")
     use, samples = TARGETS[name]
     path, dice = tmp_path / "input", random.Random(name)
     assert all(use(path, sample) for sample in samples)

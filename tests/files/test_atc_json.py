@@ -95,6 +95,12 @@ def test_null_is_an_empty_message(load_op, load_attr):
     assert len(load_op(input_desc=[None, {"dtype": 2}]).op("a").input_desc) == 2
 
 
+@pytest.mark.parametrize("name", ["\ud800", "type\0"], ids=["surrogate", "NUL"])
+def test_a_field_may_have_any_name(load_op, name):
+    file = load_op(**{name: "x"})
+    assert (len(file.unknowns), file.op("a").type) == (1, "")
+
+
 def test_unknown_names_are_reported(load_op):
     file = load_op(output_desc=[None, {"dtype": "DT_NEW"}], plan={"b": 1, "a": [2]})
     assert [(u.op, u.path, u.text) for u in file.unknowns] == [

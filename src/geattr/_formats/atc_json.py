@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import math
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from google.protobuf.descriptor import FieldDescriptor as Field
@@ -58,59 +60,56 @@ def _inside(step: str, error: FormatError) -> FormatError:
     return FormatError(error.problem, step + error.place)
 
 
-class _Message(dict[str, _Encoder]):
-    """One message type: the encoder of each field, made when the field is first met."""
-
-    def __init__(self, descriptor: Any, converter: _Converter) -> None:
-        self._descriptor, self._converter = descriptor, converter
-        self._oneofs = [{field.name for field in oneof.fields} for oneof in descriptor.oneofs]
-
-    def __missing__(self, name: str) -> _Encoder:
-        field = self._descriptor.fields_by_name.get(name)
-        if field is None:
-            return lambda value: self._converter.unknown_field(self._descriptor, name, value)
-        return self.setdefault(name, self._converter.field_encoder(field))
-
-    def encode(self, fields: Any) -> bytearray:
-        wire = bytearray()
-        if type(fields) is not dict:
-            if fields is None:
-                return wire
-            raise _expected("an object", fields)
-        if self._oneofs and len(fields) > 1:
-            self._check_oneofs(fields)
-        for name, value in fields.items():
-            try:
-                wire += self[name](value)
-            except FormatError as error:
-                raise _inside(f".{name}", error) from None
-        return wire
-
-    def _check_oneofs(self, fields: dict[str, Any]) -> None:
-        for members in self._oneofs:
-            if len(present := members.intersection(fields)) > 1:
-                raise FormatError(f"expected only one of {sorted(present)}")
-
-
 class _Converter:
     """Turns the JSON of one file into wire bytes."""
 
     def __init__(self) -> None:
         self.unknowns = UnknownLog()
-        self._messages: dict[Any, _Message] = {}
+        self.fields_met: set[str] = set()
+        """The fields that the file has, such as `OpDef.name`."""
+        self._encoders: defaultdict[Any, dict[str, _Encoder]] = defaultdict(dict)
 
-    def message(self, descriptor: Any) -> _Message:
-        return self._messages.setdefault(descriptor, _Message(descriptor, self))
+    def message_encoder(self, message: Any, key: bytes | None) -> _Encoder:
+        """Return the encoder of a field with that key, or without a key, of the root."""
+        encoders = self._encoders[message]
+        oneofs = [{field.name for field in oneof.fields} for oneof in message.oneofs]
 
-    def unknown_field(self, message: Any, name: str, value: Any) -> bytes:
+        def encode(fields: Any) -> bytes:
+            if type(fields) is not dict:
+                if fields is not None:
+                    raise _expected("an object", fields)
+                fields = {}
+            if oneofs and len(fields) > 1:
+                _check_oneofs(oneofs, fields)
+            wire = bytearray()
+            try:
+                for name in fields:
+                    wire += (encoders.get(name) or self._learn(message, name))(fields[name])
+            except FormatError as error:
+                raise _inside(f".{name}", error) from None
+            return bytes(wire) if key is None else key + varint(len(wire)) + wire
+
+        return encode
+
+    def _learn(self, message: Any, name: str) -> _Encoder:
+        field = next((field for field in message.fields if field.name == name), None)
+        if field is None:
+            return partial(self._unknown_field, message, name)
+        self.fields_met.add(f"{message.name}.{name}")
+        return self._encoders[message].setdefault(name, self._field_encoder(field))
+
+    def _unknown_field(self, message: Any, name: str, value: Any) -> bytes:
         import json
 
         name = name.encode(errors="backslashreplace").decode()  # JSON allows lone surrogates.
         text = f"{name}: {json.dumps(value, sort_keys=True)}"
         return self.unknowns.field(message, name, text, None)
 
-    def field_encoder(self, field: Any) -> _Encoder:
-        encode = self._block_encoder(field) if field.message_type else self._scalar_encoder(field)
+    def _field_encoder(self, field: Any) -> _Encoder:
+        if field.message_type:
+            encode = self.message_encoder(field.message_type, key_of(field))
+        else:
+            encode = self._scalar_encoder(field)
         if not is_repeated(field):
             return encode
 
@@ -127,18 +126,9 @@ class _Converter:
 
         return encode_list
 
-    def _block_encoder(self, field: Any) -> _Encoder:
-        key, encode_fields = key_of(field), self.message(field.message_type).encode
-
-        def encode(fields: Any) -> bytes:
-            wire = encode_fields(fields)
-            return key + varint(len(wire)) + wire
-
-        return encode
-
     def _scalar_encoder(self, field: Any) -> _Encoder:
         key, encode_value = key_of(field), _value_encoder(field)
-        names = field.enum_type.values_by_name if field.enum_type else None
+        names = {value.name for value in field.enum_type.values} if field.enum_type else None
         known: dict[str, bytes] = {}
 
         def encode(value: Any) -> bytes:
@@ -152,6 +142,12 @@ class _Converter:
             return wire
 
         return encode
+
+
+def _check_oneofs(oneofs: list[set[str]], fields: dict[str, Any]) -> None:
+    for members in oneofs:
+        if len(present := members.intersection(fields)) > 1:
+            raise FormatError(f"expected only one of {sorted(present)}")
 
 
 def _value_encoder(field: Any) -> _Encoder:
@@ -225,7 +221,7 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     check_size(len(file))
     converter, root = _Converter(), model_class.DESCRIPTOR
     try:
-        wire = _model_wire(_parse_json(file.read()), converter.message(root))
+        wire = _model_wire(_parse_json(file.read()), converter.message_encoder(root, None))
     except RecursionError:
         raise too_deep() from None
     wire, unknowns = converter.unknowns.extract(wire, root)
@@ -236,9 +232,8 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
         f"{message.name}.{name}"
         for message in _with_nested(root.file.message_types_by_name.values())
         for name in _SKIPPED_NAMES.intersection(message.fields_by_name)
-        if name not in converter.message(message)
     )
-    omissions = Omissions("atc's JSON", skipped, _FLOAT_DIGITS, empty_values=True)
+    omissions = Omissions("atc's JSON", skipped - converter.fields_met, _FLOAT_DIGITS, empty_values=True)
     return Contents([StoredModel(model)], unknowns, omissions)
 
 
@@ -255,11 +250,11 @@ def _parse_json(text: bytes) -> Any:
         raise FormatError("this JSON has a number with thousands of digits") from None
 
 
-def _model_wire(document: Any, model: _Message) -> bytes:
+def _model_wire(document: Any, encode: _Encoder) -> bytes:
     if not (isinstance(graphs := document.get("graph"), list) and graphs):
         raise FormatError(OTHER_JSON)
     try:
-        return bytes(model.encode(document))
+        return encode(document)
     except FormatError as error:
         raise FormatError(error.problem, error.place.removeprefix(".")) from None
 
