@@ -327,3 +327,10 @@ def test_each_integer_type_has_its_range(written, name):
     for number in (low - 1, high + 1):
         with pytest.raises(FormatError, match=f"expected an integer from {low} to {high}"):
             geattr.load(written(f"graph {{ op {{ {name}s: {number} }} }}"), schema=NEWER_SCHEMA)
+
+
+def test_unknown_names_have_a_limit(written, monkeypatch):
+    monkeypatch.setattr("geattr._formats.unknown_log.MOST_UNKNOWNS", 2)
+    assert len(geattr.load(written("graph { op { a: 1 b: 2 } }")).unknowns) == 2
+    with pytest.raises(FormatError, match="over 2 uses of names"):
+        geattr.load(written("graph { op { a: 1 b: 2 c: 3 } }"))

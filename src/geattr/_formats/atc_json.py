@@ -21,7 +21,13 @@ from geattr._formats.binary import check_size, has_no_op, parse_model, too_deep
 from geattr._formats.gaps import Omissions
 from geattr._formats.interface import Contents, Format, StoredModel
 from geattr._formats.other_files import OTHER_JSON
-from geattr._formats.scalars import FLOAT_ENCODERS, INTEGER_TYPES, key_of, out_of_range
+from geattr._formats.scalars import (
+    FLOAT_ENCODERS,
+    INTEGER_TYPES,
+    enum_numbers,
+    key_of,
+    out_of_range,
+)
 from geattr._formats.text.strings import quote, unescape
 from geattr._formats.unknown_log import UnknownLog
 from geattr._wire import is_repeated, varint
@@ -128,7 +134,7 @@ class _Converter:
 
     def _scalar_encoder(self, field: Any) -> _Encoder:
         key, encode_value = key_of(field), _value_encoder(field)
-        names = {value.name for value in field.enum_type.values} if field.enum_type else None
+        names = enum_numbers(field.enum_type) if field.enum_type else None
         known: dict[str, bytes] = {}
 
         def encode(value: Any) -> bytes:
@@ -169,7 +175,7 @@ def _value_encoder(field: Any) -> _Encoder:
 
 def _integer_encoder(field: Any) -> _Encoder:
     values, _, to_wire = INTEGER_TYPES[field.type]
-    numbers = {v.name: v.number for v in field.enum_type.values} if field.enum_type else {}
+    numbers = enum_numbers(field.enum_type) if field.enum_type else {}
 
     def encode(value: Any) -> bytes:
         if type(value) is int:
@@ -233,7 +239,9 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
         for message in _with_nested(root.file.message_types_by_name.values())
         for name in _SKIPPED_NAMES.intersection(message.fields_by_name)
     )
-    omissions = Omissions("atc's JSON", skipped - converter.fields_met, _FLOAT_DIGITS, empty_values=True)
+    omissions = Omissions(
+        "atc's JSON", skipped - converter.fields_met, _FLOAT_DIGITS, empty_values=True
+    )
     return Contents([StoredModel(model)], unknowns, omissions)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import FieldDescriptor as Field
@@ -54,6 +55,12 @@ _FLOAT32 = struct.Struct("<f")
 def key_of(field: Any) -> bytes:
     """Return the bytes that start one value of a field, unpacked."""
     return field_key(field.number, _WIRE_TYPES.get(field.type, DELIMITED))
+
+
+@lru_cache(64)
+def enum_numbers(enum: Any) -> Mapping[str, int]:
+    """Return the number of each of an enum's names."""
+    return {value.name: value.number for value in enum.values}
 
 
 def out_of_range(values: range) -> ValueError:

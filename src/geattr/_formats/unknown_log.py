@@ -11,11 +11,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from geattr._errors import FormatError
 from geattr._formats.gaps import Unknown
 from geattr._formats.scalars import key_of
 from geattr._paths import key_step
 from geattr._wire import DELIMITED, FIXED32, VARINT, delimited, field_key, is_repeated, varint
 from geattr._wire import _read_varint as read_varint
+
+MOST_UNKNOWNS = 1_000_000
 
 _MARK_NUMBER = 2**29 - 1
 """The largest number that a field can have."""
@@ -54,9 +57,6 @@ class UnknownLog:
         self._unplaced: list[tuple[Unknown, str]] = []
         self._placed: list[Unknown] = []
 
-    def __len__(self) -> int:
-        return len(self._unplaced)
-
     def field(self, message: Any, name: str, text: str, line: int | None) -> bytes:
         """Record a field that a message type lacks, and return the bytes that stand for it."""
         unknown = Unknown("field", name, message.name, text, _field_names(message), line)
@@ -73,6 +73,8 @@ class UnknownLog:
         return self._unmarked(wire, model, _Place()) if self._unplaced else wire, self._placed
 
     def _mark(self, unknown: Unknown, field_name: str) -> bytes:
+        if len(self._unplaced) == MOST_UNKNOWNS:
+            raise FormatError(f"it has over {MOST_UNKNOWNS:,} uses of names that our schema lacks")
         self._unplaced.append((unknown, field_name))
         return _MARK_KEY + varint(len(self._unplaced) - 1)
 

@@ -138,6 +138,7 @@ class Rewriter:
                 return
             goes_on = not self._accept(b"]")
             while goes_on:
+                self._field_start = self._token_start
                 yield self._scalar(name, has_colon)
                 goes_on = self._list_goes_on()
         else:
@@ -147,6 +148,8 @@ class Rewriter:
     def _open(self, name: bytes, blocks: list[_Block], *, in_list: bool) -> bytes:
         if self._token not in _CLOSERS:
             raise self._expected('"{"')
+        if in_list:
+            self._field_start = self._token_start
         if len(blocks) >= MAX_DEPTH:
             raise too_deep()
         opener = self._advance()

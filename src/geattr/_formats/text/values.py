@@ -8,7 +8,13 @@ from typing import Any
 
 from google.protobuf.descriptor import FieldDescriptor as Field
 
-from geattr._formats.scalars import FLOAT_ENCODERS, INTEGER_TYPES, IntegerType, out_of_range
+from geattr._formats.scalars import (
+    FLOAT_ENCODERS,
+    INTEGER_TYPES,
+    IntegerType,
+    enum_numbers,
+    out_of_range,
+)
 from geattr._formats.text.strings import QUOTES, quote, unquote
 from geattr._wire import varint
 
@@ -92,7 +98,7 @@ def _integer_encoder(integer: IntegerType) -> Encoder:
 
 
 def _enum_encoder(enum: Any) -> Encoder:
-    by_name = {value.name.encode(): varint(value.number) for value in enum.values}
+    by_name = {name.encode(): varint(number) for name, number in enum_numbers(enum).items()}
     by_number = _integer_encoder(INTEGER_TYPES[Field.TYPE_ENUM])
 
     def encode(text: bytes) -> bytes:
