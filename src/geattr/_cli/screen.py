@@ -106,23 +106,40 @@ def _fitted(widths: list[int], room: int) -> list[int]:
 
 
 @contextmanager
-def progress(label: str) -> Iterator[None]:
-    """Show a spinner on a terminal's stderr, if the block takes long enough to need one."""
+def progress(label: str) -> Iterator[Callable[[str], None]]:
+    """Show a spinner on a terminal's stderr, if the block takes long enough to need one.
+
+    The block gets a function that replaces the label.
+    """
+
+    def relabel(text: str) -> None:
+        nonlocal label
+        label = text
+
     if not sys.stderr.isatty():
-        yield
+        yield relabel
         return
-    with ExitStack() as spinner:
+    with ExitStack() as stack:
 
         def show() -> None:
             from rich.console import Console
+            from rich.live import Live
+            from rich.spinner import Spinner
             from rich.text import Text
 
-            spinner.enter_context(Console(stderr=True).status(Text(printable(label))))
+            spinner = Spinner("dots")
+
+            def frame() -> Spinner:
+                spinner.update(text=Text(printable(label)))
+                return spinner
+
+            live = Live(console=Console(stderr=True), transient=True, get_renderable=frame)
+            stack.enter_context(live)
 
         timer = threading.Timer(_PROGRESS_DELAY, show)
         timer.start()
         try:
-            yield
+            yield relabel
         finally:
             timer.cancel()
             timer.join()
