@@ -284,7 +284,7 @@ def test_split_weights_are_found_and_go_along(model, written, tmp_path):
     with pytest.raises(FormatError, match="already holds other weights"):
         file.save(tmp_path / "c/net.air")
     assert other.read_bytes() == B
-    assert os.listdir(tmp_path / "c") == ["air_weight"]
+    assert [each.name for each in (tmp_path / "c").iterdir()] == ["air_weight"]
 
 
 @pytest.mark.parametrize("location", ["../secret", "{folder}/secret", "link"])

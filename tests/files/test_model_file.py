@@ -213,9 +213,9 @@ def test_a_stream_must_take_bytes_and_not_be_a_terminal(model):
     with pytest.raises(geattr.KindError, match="a path or a binary stream"):
         ModelFile(model).save(io.StringIO())
     leader, follower = os.openpty()
-    with os.fdopen(leader, "rb"), os.fdopen(follower, "wb") as terminal:
-        with pytest.raises(FormatError, match="garble the terminal"):
-            ModelFile(model).save(terminal)
+    refusal = pytest.raises(FormatError, match="garble the terminal")
+    with os.fdopen(leader, "rb"), os.fdopen(follower, "wb") as terminal, refusal:
+        ModelFile(model).save(terminal)
 
 
 def test_comments_are_never_destroyed(model, written, tmp_path):

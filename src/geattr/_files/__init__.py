@@ -16,14 +16,10 @@ from geattr._files.loading import load
 from geattr._files.model_file import ModelFile
 from geattr._files.weight_files import OutsideFolderError
 from geattr._files.weights import ConstLocation, naming
-from geattr._formats import FORMATS
-
-OM_IS_READ_ONLY = FORMATS["om"].read_only_reason
 
 __all__ = [
     "CONST_TYPES",
     "FILE_CONSTANT",
-    "OM_IS_READ_ONLY",
     "ConstLocation",
     "Kernel",
     "LeftOutError",

@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from google.protobuf.message import Message
 
-from geattr._errors import wrong_type
+from geattr._errors import KindError
 from geattr._files.ownership import Ownership
-from geattr._files.schemas import is_model_class
 from geattr._files.source import Source
 from geattr._files.weights import Weights
 from geattr._formats import DEFAULT_FORMAT, Contents, StoredModel
 from geattr._generated import keys
 from geattr._generated.ge.messages import ModelDef
-from geattr._graph import Graph
-
-if TYPE_CHECKING:
-    from geattr._generated.ge.messages import GraphDef
+from geattr._graph import Graph, is_a, subgraph_positions
 
 # What GE's Graph::SaveToFile records for a model that has not been compiled.
 _ZERO_COUNTS = (
@@ -32,8 +28,9 @@ _TARGET_TYPE = b"MINI"
 def wrap(built: object, parent: Source | None) -> Source:
     """Wrap a model or a graph, whose ops may be copies of those of `parent`."""
     model = _model_of(built) if isinstance(built, Graph) else built
-    if not is_model_class(cls := type(model)) or not isinstance(model, cls):
-        raise wrong_type("a ge.proto.ModelDef or a geattr.Graph", built)
+    if not is_a(model, ModelDef):
+        found = built.DESCRIPTOR.full_name if isinstance(built, Message) else type(built).__name__
+        raise KindError(f"expected a ge.proto.ModelDef or a geattr.Graph, found {found}")
     contents = Contents([StoredModel(model)])
     ownership = Ownership([model])
     if parent is not None:
@@ -46,20 +43,14 @@ def wrap(built: object, parent: Source | None) -> Source:
 
 
 def _model_of(graph: Graph) -> ModelDef:
-    owner = graph._model
+    graphs = [graph.graph_def]
+    if (owner := graph.model) is not None:
+        called = (owner.graph[n] for n in subgraph_positions(owner, graph.graph_def.op))
+        graphs += [each for each in called if each is not graph.graph_def]
     model = ModelDef() if owner is None else type(owner)()
-    for each in _with_subgraphs(graph.graph_def, owner):
+    for each in graphs:
         model.graph.add().MergeFromString(each.SerializeToString())  # It may be of another schema.
     for key in _ZERO_COUNTS:
         model.attr[key].i = 0
     model.attr[keys.TARGET_TYPE].s = _TARGET_TYPE
     return model
-
-
-def _with_subgraphs(root: GraphDef, owner: ModelDef | None) -> list[GraphDef]:
-    unused = {graph.name: graph for graph in (owner.graph if owner else ()) if graph is not root}
-    graphs = [root]
-    for graph in graphs:
-        names = (name for op in graph.op for name in op.subgraph_name)
-        graphs += [unused.pop(name) for name in names if name in unused]
-    return graphs
