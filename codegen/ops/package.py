@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
+
+from geattr.runtime.ops import module_of
 
 from ..render import _ENVIRONMENT, _notice, _tidy
 from .definitions import Definition
@@ -41,16 +45,18 @@ def _package(
     definitions: Sequence[Definition], out: Path, source: str, command: str
 ) -> dict[Path, str]:
     ops = sorted(definitions, key=lambda definition: definition.type)
-    views = plan_views(ops)
-    templates = {
-        "__init__.py": "package.py.j2",
-        "__init__.pyi": "package.pyi.j2",
-        "_declarations.py": "declarations.py.j2",
+    by_module: dict[str, list[Definition]] = defaultdict(list)
+    for definition in ops:
+        by_module[module_of(definition.type)].append(definition)
+    render = partial(_render, source=source, command=command)
+    files = {
+        "__init__.py": render("x.py", "package.py.j2"),
+        "__init__.pyi": render("x.pyi", "package.pyi.j2", views=plan_views(ops)),
+        "_declarations/__init__.py": render("x.py", "modules.py.j2", modules=sorted(by_module)),
     }
-    return {
-        out / name: _render(name, template, source, command, ops=ops, views=views)
-        for name, template in templates.items()
-    }
+    for module, declared in by_module.items():
+        files[f"_declarations/{module}.py"] = render("x.py", "declarations.py.j2", ops=declared)
+    return {out / name: text for name, text in files.items()}
 
 
 def _render(name: str, template: str, source: str, command: str, **context: object) -> str:

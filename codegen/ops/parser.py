@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from geattr import DataType, GeAttrError
-from geattr.runtime.ops import ATTRIBUTE_TYPES, Prototypes, property_name
+from geattr.runtime.ops import ATTRIBUTE_TYPES, make_prototype, property_name
 
 from .defaults import read_default
 from .definitions import Definition, Member, define
@@ -123,7 +123,7 @@ def _without_enums(value: object) -> object:
 
 def _check_range(member: Member, line: int) -> None:
     try:
-        [attribute] = Prototypes({"": [member.row]})[""].attributes.values()
+        [attribute] = make_prototype("", [member.row]).attributes.values()
         if attribute.default is not None:
             attribute.kind.encode(attribute.default)
     except (GeAttrError, ValueError) as error:

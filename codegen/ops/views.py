@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from geattr.runtime.ops import Prototypes, describe, property_name
+from geattr.runtime.ops import describe, make_prototype, property_name
 
 from .definitions import Definition
 
@@ -29,9 +29,10 @@ class ViewPlan(NamedTuple):
 
 def plan_views(definitions: Sequence[Definition]) -> list[ViewPlan]:
     """Return a plan for each op type."""
-    prototypes = Prototypes({definition.type: definition.rows for definition in definitions})
     return [
-        ViewPlan(each.type, _docstring(describe(prototypes[each.type])), _fields(each))
+        ViewPlan(
+            each.type, _docstring(describe(make_prototype(each.type, each.rows))), _fields(each)
+        )
         for each in definitions
     ]
 

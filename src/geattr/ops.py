@@ -6,7 +6,8 @@ if TYPE_CHECKING:
     from geattr._generated.ops import *  # noqa: F403
 else:
     from geattr._generated import ops as _ops
-    from geattr._generated.ops import __all__, __dir__  # noqa: F401
+
+    __dir__ = _ops.__dir__
 
     def __getattr__(name: str) -> object:
         return globals().setdefault(name, getattr(_ops, name))

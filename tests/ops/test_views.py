@@ -38,6 +38,11 @@ def test_a_view_is_live_both_ways():
     assert "groups" not in op.attr
 
 
+@pytest.mark.parametrize(("stored", "text"), [("NCHW", "NCHW"), ("", ""), (r"\377", "\udcff")])
+def test_text_is_read_as_by_its_accessor(stored, text):
+    assert ops.Conv2D.of(conv(attr("data_format", f's: "{stored}"'))).data_format == text
+
+
 def test_a_default_is_read_without_being_stored_or_shared():
     op = conv()
     view = ops.Conv2D.of(op)

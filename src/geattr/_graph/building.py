@@ -242,7 +242,7 @@ def _own(graph: Graph, op: object) -> OpDef:
         raise MissingError("this op is in no graph; use the one that Graph.add returned")
     ops = graph.graph_def.op
     # An op that was built here has its place as its id, which spares a search by name.
-    return op if 0 <= op.id < len(ops) and ops[op.id] is op else graph._own(op)
+    return op if 0 <= op.id < len(ops) and ops[op.id] is op else graph.op(op)
 
 
 def _output_counts(prototype: Prototype, given: Mapping[str, int]) -> dict[str, int]:

@@ -14,7 +14,7 @@ def generate(tmp_path, monkeypatch):
         header = tmp_path / "my_ops.h"
         header.write_text(text, encoding="utf-8")
         for path, source in header_files([header], tmp_path / "my_ops", "COMMAND").files.items():
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(source, encoding="utf-8")
         monkeypatch.syspath_prepend(tmp_path)
         return importlib.import_module("my_ops")

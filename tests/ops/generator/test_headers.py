@@ -156,6 +156,8 @@ def test_a_generated_package(generate, tmp_path):
     blend = package.Blend(window=[3], op_="max")
     assert (blend.op.attr["op"].s, blend.op.attr["out_type"].i) == (b"max", 3)
     assert (blend.rows, blend.out_type, blend.dtype) == ([[], [1, -2]], 3, DataType.BF16)
+    assert package.Blend(window=[]).op_ == 'a"""b // c'
+    assert package.__all__ == ["PROTOTYPES", "Bare", "Blend", "Cast"]
     assert package.Cast(dst_type=DataType.INT8).dst_type is DataType.INT8
     assert prototype_of("Blend", package) is blend.prototype
     assert prototype_of("Cast", package) is not prototype_of("Cast")
@@ -165,7 +167,7 @@ def test_a_generated_package(generate, tmp_path):
     geattr.set_from_text(op, 'attr["ratios"]', "[1]", ops=package)
     assert op.attr["ratios"].list.f == [1.0]
 
-    for path in (tmp_path / "my_ops").glob("*.py*"):
+    for path in (tmp_path / "my_ops").rglob("*.py"):
         assert not re.search(r"geattr[\w.]*\._", path.read_text(encoding="utf-8"))
     program = "import my_ops\nmy_ops.Blend(window=[1], from_=2.0).op_.upper()\nmy_ops.Blend()\n"
     (tmp_path / "program.py").write_text(program, encoding="utf-8")

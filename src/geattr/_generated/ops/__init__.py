@@ -6,15 +6,12 @@ from geattr.runtime import ops as _runtime
 
 from . import _declarations
 
-PROTOTYPES = _runtime.Prototypes(_declarations.DECLARATIONS)
-
-__all__ = ["PROTOTYPES"]
-__all__ += PROTOTYPES
-
-
-def __getattr__(name: str) -> type[_runtime.OpView]:
-    return _runtime.load_view(globals(), PROTOTYPES, name)
+PROTOTYPES = _runtime.Prototypes(_declarations.__name__, _declarations.MODULES)
 
 
 def __dir__() -> list[str]:
-    return __all__
+    return ["PROTOTYPES", *PROTOTYPES]
+
+
+def __getattr__(name: str) -> object:
+    return __dir__() if name == "__all__" else _runtime.load_view(globals(), PROTOTYPES, name)

@@ -11,8 +11,9 @@ from geattr.runtime.ops._prototype import (
     Declaration,
     Port,
     Prototype,
-    Prototypes,
+    make_prototype,
 )
+from geattr.runtime.ops._prototypes import Prototypes, module_of
 from geattr.runtime.ops._view import OpView, is_op, property_name
 
 __all__ = [
@@ -30,7 +31,9 @@ __all__ = [
     "describe",
     "is_op",
     "load_view",
+    "make_prototype",
     "may_have_lost_attributes",
+    "module_of",
     "output_number",
     "property_name",
 ]

@@ -1,7 +1,5 @@
 """Choosing one of an op's outputs."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from geattr._errors import MissingError, bad_index, wrong_type

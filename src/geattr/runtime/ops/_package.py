@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from geattr._errors import MissingFieldError
-from geattr.runtime.ops._prototype import Arity, Attribute, Port, Prototype, Prototypes
+from geattr.runtime.ops._prototype import Arity, Attribute, Port, Prototype
 from geattr.runtime.ops._view import OpView, view_namespace
 
 
-def load_view(package: dict[str, Any], prototypes: Prototypes, name: str) -> type[OpView]:
+def load_view(
+    package: dict[str, Any], prototypes: Mapping[str, Prototype], name: str
+) -> type[OpView]:
     """Make the class for an op type, and keep it among the package's globals."""
     if name not in prototypes:
         problem = f"no op type is called {name!r}"

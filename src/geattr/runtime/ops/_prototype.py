@@ -1,13 +1,10 @@
 """What an op type declares: its attributes and its ports."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from enum import Enum
 from typing import Any, NamedTuple, TypeAlias
 
 from geattr._data_type import DataType
-from geattr._errors import MissingError
 from geattr._generated.ge import AttrDef, ValueType
 from geattr._generated.ge.kinds import KINDS
 from geattr.runtime import Kind
@@ -103,35 +100,8 @@ class Prototype(NamedTuple):
     """The subgraphs that a control-flow op runs."""
 
 
-class Prototypes(Mapping[str, Prototype]):
-    """Prototypes by op type. Each is made from its declarations when it is first asked for."""
-
-    def __init__(self, declarations: Mapping[str, Sequence[Declaration]]) -> None:
-        self._declarations = declarations
-        self._made: dict[str, Prototype] = {}
-
-    def __getitem__(self, op_type: str) -> Prototype:
-        if op_type not in self._made:
-            if op_type not in self._declarations:
-                raise MissingError(f"no op type is called {op_type!r}", op_type, self)
-            self._made[op_type] = _prototype(op_type, self._declarations[op_type])
-        return self._made[op_type]
-
-    def get(self, op_type: str, default: Any = None, /) -> Prototype | Any:
-        """Return a prototype, or the default, without the cost of building an error."""
-        return self[op_type] if op_type in self._declarations else default
-
-    def __contains__(self, op_type: object) -> bool:
-        return op_type in self._declarations
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._declarations)
-
-    def __len__(self) -> int:
-        return len(self._declarations)
-
-
-def _prototype(op_type: str, declarations: Sequence[Declaration]) -> Prototype:
+def make_prototype(op_type: str, declarations: Sequence[Declaration]) -> Prototype:
+    """Return the prototype that some declarations describe."""
     attributes: dict[str, Attribute] = {}
     ports: dict[str, list[Port]] = {"INPUT": [], "OUTPUT": [], "GRAPH": []}
     for macro, name, *details in declarations:

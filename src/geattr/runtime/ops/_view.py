@@ -131,10 +131,23 @@ def _property(attribute: Attribute) -> property:
         value = read(view.op, key, None)
         return _default(view, attribute) if value is None else value
 
+    def get_text(view: OpView) -> object:
+        # Written out, since a string is the one kind where calling its accessor costs too much.
+        attrs = view.op.attr
+        if key in attrs and (stored := attrs[key].s):
+            try:
+                return stored.decode()
+            except UnicodeDecodeError:
+                pass
+        return get(view)
+
     def set_(view: OpView, value: object) -> None:
         store(view.op, key, value)
 
-    return property(get, set_, lambda view: ge.del_op_attr(view.op, key))
+    def delete(view: OpView) -> None:
+        ge.del_op_attr(view.op, key)
+
+    return property(get_text if attribute.value_type is ge.ValueType.STRING else get, set_, delete)
 
 
 def _getter(attribute: Attribute) -> Callable[[OpDef, str, None], Any]:
