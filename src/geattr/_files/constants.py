@@ -78,12 +78,12 @@ def _file_constant_descriptor(op: OpDef) -> TensorDescriptor:
 
 def merged_span(desc: TensorDescriptor) -> Span | None:
     """Return the place in the block of weights that a descriptor points to, if it does."""
-    offset = get_attr_int(desc.attr, keys.MERGED_OFFSET, None)  # HiAI's, for which 0 is a place.
-    if offset is None:
-        offset = get_attr_int(desc.attr, keys.DATA_OFFSET, desc.data_offset) or None
-    if offset is None:
+    attrs = desc.attr
+    if keys.MERGED_OFFSET in attrs:  # HiAI's, for which 0 is a place too.
+        offset = get_attr_int(attrs, keys.MERGED_OFFSET)
+    elif not (offset := get_attr_int(attrs, keys.DATA_OFFSET, desc.data_offset)):
         return None
-    return Span(offset, get_attr_int(desc.attr, "weight_size", desc.weight_size))
+    return Span(offset, get_attr_int(attrs, "weight_size", desc.weight_size))
 
 
 def file_reference(op: OpDef) -> FileReference | None:

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
     from geattr._files.weight_files import WeightFolder
     from geattr._formats import StoredModel, Stretch
-    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
+    from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef, TensorDescriptor
 
 _FILE_CONSTANT_KEYS = (keys.LOCATION, keys.FILE_PATH, "dtype")
 
@@ -45,7 +45,7 @@ class Origin(NamedTuple):
     graph: str
     op: str
     pointer: Span | FileReference | None
-    data_beside_file: bytes
+    data_beside_file: bytes = b""
     """The inline data of a Const that also names a file. If that changes, the user replaced it."""
 
 
@@ -138,10 +138,13 @@ class Ownership:
     def _claim(self, graph: GraphDef, folder: WeightFolder, block: Stretch | None) -> None:
         graph_name = graph.name
         for op in filter(is_constant, graph.op[:]):
-            pointer = _pointer(op)
-            has_both = isinstance(pointer, FileReference) and keys.VALUE in op.attr
-            data = op.attr[keys.VALUE].t.data if has_both else b""
-            self._record(op, Origin(folder, block, graph_name, op.name, pointer, data))
+            if is_external(op):
+                data = op.attr[keys.VALUE].t.data if keys.VALUE in op.attr else b""
+                self._record(op, Origin(folder, block, graph_name, op.name, _pointer(op), data))
+            elif keys.VALUE in (attrs := op.attr):  # Nearly all are like this, so it is kept quick.
+                desc = attrs[keys.VALUE].t.desc
+                origin = Origin(folder, block, graph_name, op.name, _span(desc))
+                self._origins[id(desc)] = desc, origin
 
     def _record(self, op: OpDef, origin: Origin) -> None:
         for witness in _witnesses(op):
@@ -172,9 +175,16 @@ def _witnesses(op: OpDef) -> list[Message]:
 
 
 def _pointer(op: OpDef) -> Span | FileReference | None:
+    if not is_external(op):
+        return _span(op.attr[keys.VALUE].t.desc) if keys.VALUE in op.attr else None
     try:
-        if is_external(op):
-            return file_reference(op)
-        return merged_span(op.attr[keys.VALUE].t.desc) if keys.VALUE in op.attr else None
+        return file_reference(op)
+    except GeAttrError:
+        return None
+
+
+def _span(desc: TensorDescriptor) -> Span | None:
+    try:
+        return merged_span(desc)
     except GeAttrError:
         return None  # The file still loads. The error comes when this op's data is asked for.
