@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import pkgutil
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-from codegen.errors import GenerationError
-from codegen.schema import Schema, proto_type
-from codegen.table import Row
+from .errors import GenerationError
+from .fields import INTEGER_BOUNDS, closed_numbers, only_list, proto_type
+from .pb2_modules import import_module
+from .schema import Schema
+from .table import Row
 
-_INTEGER_BOUNDS = {
-    **dict.fromkeys(("int32", "sint32", "sfixed32"), (-(2**31), 2**31 - 1)),
-    **dict.fromkeys(("int64", "sint64", "sfixed64"), (-(2**63), 2**63 - 1)),
-    **dict.fromkeys(("uint32", "fixed32"), (0, 2**32 - 1)),
-    **dict.fromkeys(("uint64", "fixed64"), (0, 2**64 - 1)),
-}
+_VARINTS = ("int32", "int64", "uint32", "uint64")
 
 
 @dataclass(frozen=True)
@@ -33,66 +30,128 @@ class Conversion:
     quick_check: str = ""
     """A test that spares the usual `value` a call to the kind. Only scalars have one."""
     quick_encode: str = "value"
-    imports: tuple[str, ...] = ()
     can_be_listed: bool = True
 
 
-def conversion_for(row: Row, field: FieldDescriptor, schema: Schema) -> Conversion:
-    """Return the conversion for a row, or say why its Python type does not suit its field."""
-    if row.range and row.python != "int":
-        raise GenerationError("only an int can have a range")
-    if field.message_type is None:
-        conversion = _scalar(row.python, field, row.range)
-    elif row.python == "message":
-        conversion = _message(field.message_type, schema)
-    else:
-        conversion = _nested_list(row.python, field.message_type)
-    if conversion is None:
-        raise GenerationError(
-            f"field {field.name!r} is {proto_type(field)}, which cannot hold {row.python}"
-        )
-    return conversion
+class Conversions:
+    """Finds the conversions for one schema. `folder` may hold the module of a row's enum."""
 
+    def __init__(self, schema: Schema, folder: Path) -> None:
+        self._schema, self._folder = schema, folder
 
-def _scalar(python: str, field: FieldDescriptor, narrow: tuple[int, ...] = ()) -> Conversion | None:
-    stored = "int32" if field.enum_type else proto_type(field)
-    match python, stored:
-        case "int", _ if stored in _INTEGER_BOUNDS:
-            return _integer(_INTEGER_BOUNDS[stored], narrow)
-        case "float", "float" | "double":
-            return Conversion(
-                "FloatKind",
-                returns="float",
-                accepts="float | NumpyScalar[float]",
-                arguments=f"bits={32 if stored == 'float' else 64}",
-                quick_check="type(value) is float"
-                + (" and -3.4e38 < value < 3.4e38" if stored == "float" else ""),
+    def for_row(self, row: Row, field: FieldDescriptor) -> Conversion:
+        """Return a row's conversion, or say why its Python type does not suit its field."""
+        if row.range and row.python != "int":
+            raise GenerationError("only an int can have a range")
+        conversion: Conversion | None
+        if field.message_type is None:
+            conversion = self._scalar(row.python, field, row.range)
+        elif row.python == "message":
+            name = self._schema.class_name(field.message_type)
+            conversion = Conversion("MessageKind", name, name, arguments=f"message={name}")
+        else:
+            conversion = self._nested_list(row.python, field.message_type)
+        if conversion is None:
+            raise GenerationError(
+                f"field {field.name!r} is {proto_type(field)}, which cannot hold {row.python}"
             )
-        case "bool", "bool":
-            accepts = "bool | NumpyScalar[bool]"
-            return Conversion("BoolKind", "bool", accepts, quick_check="type(value) is bool")
-        case "bytes", "bytes":
-            accepts = "bytes | bytearray | memoryview"
-            return Conversion("BytesKind", "bytes", accepts, quick_check="type(value) is bytes")
-        case "str", "string" | "bytes":
-            return _text(in_bytes=stored == "bytes")
-        case _ if "." in python and stored in _INTEGER_BOUNDS:
-            return _enum(python)
-    return None
+        return conversion
+
+    def _scalar(
+        self, python: str, field: FieldDescriptor, narrow: tuple[int, ...] = ()
+    ) -> Conversion | None:
+        stored = proto_type(field)
+        if field.enum_type:
+            stored = "int32"
+        elif field.message_type:
+            return None
+        match python, stored:
+            case "int", _ if stored in INTEGER_BOUNDS:
+                return _integer(field, stored, narrow)
+            case "float", "float" | "double":
+                return _float(bits=32 if stored == "float" else 64)
+            case "bool", "bool":
+                accepts = "bool | NumpyScalar[bool]"
+                return Conversion("BoolKind", "bool", accepts, quick_check="type(value) is bool")
+            case "bytes", "bytes":
+                accepts = "bytes | bytearray | memoryview"
+                return Conversion("BytesKind", "bytes", accepts, quick_check="type(value) is bytes")
+            case "str", "string" | "bytes":
+                return _text(in_bytes=stored == "bytes")
+            case _ if "." in python and stored in INTEGER_BOUNDS:
+                return self._enum(python, field, INTEGER_BOUNDS[stored])
+        return None
+
+    def _enum(self, dotted: str, field: FieldDescriptor, bounds: tuple[int, int]) -> Conversion:
+        module, _, name = dotted.rpartition(".")
+        enum = getattr(import_module(module, self._folder), name, None)
+        if not (isinstance(enum, type) and issubclass(enum, IntEnum)):
+            raise GenerationError(f"{dotted} is no IntEnum that can be imported")
+        allowed = closed_numbers(field) or range(bounds[0], bounds[1] + 1)
+        if misfits := [member.name for member in enum if member.value not in allowed]:
+            raise GenerationError(f"field {field.name!r} cannot hold {name}.{misfits[0]}")
+        name = self._schema.names.imported(module, name, "Enum")
+        return Conversion(
+            "EnumKind",
+            returns=name,
+            accepts=name,
+            arguments=f"enum={name}",
+            decode="{kind}.decode({0})",
+            decode_all="{kind}.decode_all({0})",
+            quick_check="" if field.enum_type else f"type(value) is {name}",
+        )
+
+    def _nested_list(self, python: str, message: Descriptor) -> Conversion | None:
+        cell_type = python.removeprefix("list[list[").removesuffix("]]")
+        rows = only_list(message)
+        cells = only_list(rows.message_type) if rows else None
+        if cell_type == python or rows is None or cells is None:
+            return None
+        cell = self._scalar(cell_type, cells)
+        if cell is None:
+            return None
+        return Conversion(
+            "NestedListKind",
+            returns=f"list[list[{cell.returns}]]",
+            accepts=f"Values[Values[{cell.accepts}]]",
+            arguments=f'element={cell.kind_class}("{cell.returns}", {cell.arguments})',
+            decode="{kind}.decode({0})",
+            can_be_listed=False,
+        )
 
 
-def _integer(bounds: tuple[int, int], narrow: tuple[int, ...]) -> Conversion:
+def _integer(field: FieldDescriptor, stored: str, narrow: tuple[int, ...]) -> Conversion:
+    bounds = INTEGER_BOUNDS[stored]
     if narrow and not (len(narrow) == 2 and bounds[0] <= narrow[0] <= narrow[1] <= bounds[1]):
         raise GenerationError(f"range must be [low, high] within the field's {list(bounds)}")
     low, high = map(_literal, narrow or bounds)
+    arguments = [f"low={low}", f"high={high}"]
+    if narrow:
+        arguments.append("narrows=True")
+    if stored not in _VARINTS:
+        arguments.append("varint=False")
+    if numbers := closed_numbers(field):
+        arguments.append(f"only={numbers}")
     return Conversion(
         "IntKind",
         returns="int",
         accepts="int | NumpyScalar[int]",
-        arguments=f"low={low}, high={high}" + (", narrows=True" if narrow else ""),
+        arguments=", ".join(arguments),
         decode="{kind}.decode({0})" if narrow else "{0}",
         decode_all="{kind}.decode_all({0})" if narrow else "{0}[:]",
-        quick_check=f"type(value) is int and {low} <= value <= {high}",
+        # A stub gives an enum field a type of its own, so a plain int cannot be assigned to it.
+        quick_check="" if field.enum_type else f"type(value) is int and {low} <= value <= {high}",
+    )
+
+
+def _float(bits: int) -> Conversion:
+    return Conversion(
+        "FloatKind",
+        returns="float",
+        accepts="float | NumpyScalar[float]",
+        arguments=f"bits={bits}",
+        quick_check="type(value) is float"
+        + (" and -3.4e38 < value < 3.4e38" if bits == 32 else ""),
     )
 
 
@@ -117,56 +176,3 @@ def _text(*, in_bytes: bool) -> Conversion:
         quick_check="type(value) is str and value.isascii()",
         quick_encode="value.encode()" if in_bytes else "value",
     )
-
-
-def _enum(dotted_name: str) -> Conversion:
-    module, _, name = dotted_name.rpartition(".")
-    try:
-        is_enum = issubclass(pkgutil.resolve_name(dotted_name), IntEnum)
-    except (ImportError, AttributeError, TypeError, ValueError):
-        is_enum = False
-    if not is_enum:
-        raise GenerationError(f"{dotted_name} is no IntEnum that can be imported")
-    return Conversion(
-        "EnumKind",
-        returns=name,
-        accepts=name,
-        arguments=f"enum={name}",
-        decode="{kind}.decode({0})",
-        decode_all="{kind}.decode_all({0})",
-        quick_check=f"type(value) is {name}",
-        imports=(f"from {module} import {name}",),
-    )
-
-
-def _message(message: Descriptor, schema: Schema) -> Conversion:
-    name = schema.class_name(message)
-    imports = (schema.import_line(message),)
-    return Conversion("MessageKind", name, name, arguments=f"message={name}", imports=imports)
-
-
-def _nested_list(python: str, message: Descriptor) -> Conversion | None:
-    cell_type = python.removeprefix("list[list[").removesuffix("]]")
-    rows = _only_repeated_field(message)
-    cells = _only_repeated_field(rows.message_type) if rows else None
-    if cell_type == python or rows is None or cells is None:
-        return None
-    cell = _scalar(cell_type, cells)
-    if cell is None:
-        return None
-    element = f'{cell.kind_class}("{cell.returns}", "{cells.name}", {cell.arguments})'
-    items = f'Repeated("{cells.name}", {cells.number})'
-    return Conversion(
-        "NestedListKind",
-        returns=f"list[list[{cell.returns}]]",
-        accepts=f"Values[Values[{cell.accepts}]]",
-        arguments=f'element={element}, rows="{rows.name}", items={items}',
-        decode="{kind}.decode({0})",
-        imports=cell.imports,
-        can_be_listed=False,
-    )
-
-
-def _only_repeated_field(message: Descriptor | None) -> FieldDescriptor | None:
-    fields = list(message.fields) if message else []
-    return fields[0] if len(fields) == 1 and fields[0].is_repeated else None

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from codegen.errors import GenerationError
-from codegen.render import MARKER
+from .errors import GenerationError
+from .render import MARKER
 
 
 class Change(NamedTuple):
@@ -32,7 +32,21 @@ class Change(NamedTuple):
             self.path.unlink()
 
 
-def find_changes(files: dict[Path, str], packages: Iterable[Path]) -> Iterator[Change]:
+def write_or_check(files: dict[Path, str], *, check: bool, fix: str) -> bool:
+    """Bring the disk up to date, or with `check` print the drift. Return whether none is left."""
+    changes = list(_find_changes(files))
+    for change in changes:
+        if check:
+            print(change.diff())
+        else:
+            change.apply()
+            print("wrote" if change.new else "removed", change.path)
+    if check and changes:
+        print(f"Generated files are out of date. Run: {fix}")
+    return not (check and changes)
+
+
+def _find_changes(files: dict[Path, str]) -> Iterator[Change]:
     """Yield what differs, counting generated files that are left over in the packages."""
     for path, new in files.items():
         old = _read(path) if path.exists() else ""
@@ -40,7 +54,7 @@ def find_changes(files: dict[Path, str], packages: Iterable[Path]) -> Iterator[C
             raise GenerationError(f"{path} was not generated; move it, or choose another folder")
         if old != new:
             yield Change(path, old, new)
-    for package in packages:
+    for package in sorted({path.parent for path in files if path.suffix == ".py"}):
         for path in sorted({*package.glob("*.py"), *package.glob("*.pyi")} - files.keys()):
             if MARKER in (old := _read(path)).partition("\n")[0]:
                 yield Change(path, old, "")

@@ -10,9 +10,12 @@ from typing import Any, TypeVar
 
 import tomli
 
-from codegen.errors import GenerationError
+from .errors import GenerationError
 
 _RecordT = TypeVar("_RecordT", "Row", "SchemaSection")
+
+SHIPPED = {path.stem: path for path in sorted(Path(__file__).with_name("tables").glob("*.toml"))}
+"""The tables that a user may give by name."""
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,9 @@ class Row:
 
     suffix: str
     python: str
-    field: str
-    proto_type: str
+    field: str = ""
+    proto_type: str = ""
+    tag: str = ""
     list_field: str = ""
     list_tag: str = ""
     range: tuple[int, ...] = ()
@@ -32,45 +36,119 @@ class Row:
 
 @dataclass(frozen=True)
 class SchemaSection:
-    """The `[schema]` section."""
+    """The `[schema]` section. docs/generator.md explains each key."""
 
-    value: str
-    proto: str = ""
+    extends: str = ""
+    proto: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
     modules: tuple[str, ...] = ()
+    value: str = ""
+    name_field: str = ""
+    key_field: str = ""
+    type_field: str = ""
+    reference_field: str = ""
     list_field: str = ""
     tag_field: str = ""
+    notes: tuple[str, ...] = ()
     omit: tuple[str, ...] = ()
+    without: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the messages come from. `folder` is that of the table that says so."""
+
+    folder: Path
+    proto: tuple[str, ...] = ()
+    include: tuple[str, ...] = ()
+    modules: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Table:
-    """A whole table."""
+    """A whole table, with all that it inherits."""
 
-    path: Path
+    source: Source
     schema: SchemaSection
     targets: dict[str, str]
     rows: tuple[Row, ...]
+    inherited_omit: tuple[str, ...] = ()
+    """Unlike the table's own, these may have a row by now, or be gone from the schema."""
 
 
-def read_table(path: Path) -> Table:
-    """Read a table, and refuse a key that is unknown, missing or of the wrong type."""
+def find_table(name: str, folder: Path = Path()) -> Path:
+    """Return the file of a table that is given by its path, or by a shipped table's name."""
+    path = folder / name
+    if name in SHIPPED and not path.is_file():
+        return SHIPPED[name]
+    if not path.exists():
+        raise GenerationError(f"no such file, and the shipped tables are {', '.join(SHIPPED)}")
+    return path
+
+
+def read_table(path: Path, heirs: tuple[Path, ...] = ()) -> Table:
+    """Read a table from a file. `heirs` are the tables that extend it."""
+    if path.resolve() in heirs:
+        raise GenerationError("the table extends itself")
     try:
-        document = tomli.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeDecodeError, tomli.TOMLDecodeError) as error:
+        text = path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise GenerationError(f"cannot read the table: {error}") from None
+    table = parse_table(text, path.parent)
+    if parent := table.schema.extends:
+        try:
+            base = read_table(find_table(parent, path.parent), (*heirs, path.resolve()))
+        except GenerationError as error:
+            raise error.at(f"extends {parent!r}") from None
+        return _inherit(base, table)
+    return table
+
+
+def parse_table(text: str, folder: Path) -> Table:
+    """Parse one table's text, and refuse a key that is unknown, missing or of the wrong type."""
+    try:
+        document = tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
         raise GenerationError(f"cannot read the table: {error}") from None
 
-    schema, targets, rows = (document.pop(key, None) for key in ("schema", "targets", "kind"))
+    schema = _record(SchemaSection, document.pop("schema", None), "[schema]")
+    targets, rows = document.pop("targets", {}), document.pop("kind", [])
     if document:
         raise GenerationError(*(f"unknown section {key!r}" for key in document))
-    if not isinstance(rows, list) or not rows:
+    if not (schema.value or schema.extends):
+        raise GenerationError("[schema]: the key 'value' is missing")
+    if not isinstance(rows, list) or not (rows or schema.extends):
         raise GenerationError("the table needs at least one [[kind]]")
     if not isinstance(targets, dict) or not all(isinstance(x, str) for x in targets.values()):
-        raise GenerationError('the table needs [targets], with lines like op = "package.OpDef"')
+        raise GenerationError('[targets] takes lines like op = "package.OpDef"')
     return Table(
-        path,
-        _record(SchemaSection, schema, "[schema]"),
+        Source(folder, schema.proto, schema.include, schema.modules),
+        schema,
         targets,
         tuple(_record(Row, row, f"[[kind]] number {n}") for n, row in enumerate(rows, 1)),
+    )
+
+
+def _inherit(base: Table, table: Table) -> Table:
+    """Lay a table over its base. A row with an inherited suffix takes that row's place."""
+    own = table.schema
+    known = {*base.targets, *(row.suffix for row in base.rows)}
+    if unknown := [name for name in own.without if name not in known]:
+        raise GenerationError(f"without names {unknown[0]!r}, which is no inherited row or target")
+    given = {key: value for key, value in dataclasses.asdict(own).items() if value}
+    given |= {"omit": own.omit, "notes": (*base.schema.notes, *own.notes)}
+    rows = {row.suffix: row for row in base.rows if row.suffix not in own.without}
+    added = [*table.rows]
+    for row in table.rows:
+        if row.suffix in rows and rows[row.suffix] in base.rows:
+            rows[row.suffix] = added.pop(added.index(row))
+    targets = {name: holder for name, holder in base.targets.items() if name not in own.without}
+    return Table(
+        table.source if own.proto or own.modules else base.source,
+        dataclasses.replace(base.schema, **given),
+        targets | table.targets,
+        (*rows.values(), *added),
+        (*base.inherited_omit, *base.schema.omit),
     )
 
 
@@ -79,6 +157,8 @@ def _record(cls: type[_RecordT], section: object, place: str) -> _RecordT:
         raise GenerationError(f"{place} is missing, or is not a section")
     if "suffix" in section:
         place = f"row {section['suffix']!r}"
+    if isinstance(section.get("proto"), str):
+        section["proto"] = [section["proto"]]
     hints = typing.get_type_hints(cls)
     required = [f.name for f in dataclasses.fields(cls) if f.default is dataclasses.MISSING]
     problems = [f"{place}: the key {key!r} is missing" for key in required if key not in section]
@@ -93,7 +173,7 @@ def _record(cls: type[_RecordT], section: object, place: str) -> _RecordT:
     return cls(**values)
 
 
-def _has_type(value: object, hint: Any) -> bool:
+def _has_type(value: object, hint: object) -> bool:
     if typing.get_origin(hint) is tuple:
         element = typing.get_args(hint)[0]
         return isinstance(value, list) and all(type(item) is element for item in value)

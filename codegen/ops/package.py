@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from geattr.runtime.ops import module_of
 
-from ..render import _ENVIRONMENT, _notice, _tidy
+from ..render import Origin, render, tidy, version_check
 from .definitions import Definition
 from .headers import read_headers
 from .keys import plan_keys
@@ -30,8 +29,8 @@ class Generated(NamedTuple):
 def own_files(generated: Path, command: str) -> dict[Path, str]:
     """Return the files of `geattr.ops` and `geattr.keys`, under the folder `generated`."""
     files = _package(own_definitions(), generated / "ops", _TABLES, command)
-    keys = _render("keys.py", "keys.py.j2", _TABLES, command, keys=plan_keys())
-    return files | {generated / "keys.py": keys}
+    keys = render("ops/keys.py.j2", Origin(_TABLES, command), keys=plan_keys())
+    return files | {generated / "keys.py": tidy({"keys.py": keys})["keys.py"]}
 
 
 def header_files(headers: Sequence[Path], out: Path, command: str) -> Generated:
@@ -48,18 +47,13 @@ def _package(
     by_module: dict[str, list[Definition]] = defaultdict(list)
     for definition in ops:
         by_module[module_of(definition.type)].append(definition)
-    render = partial(_render, source=source, command=command)
+    origin = Origin(source, command)
     files = {
-        "__init__.py": render("x.py", "package.py.j2"),
-        "__init__.pyi": render("x.pyi", "package.pyi.j2", views=plan_views(ops)),
-        "_declarations/__init__.py": render("x.py", "modules.py.j2", modules=sorted(by_module)),
+        "__init__.py": render("ops/package.py.j2", origin),
+        "__init__.pyi": render("ops/package.pyi.j2", origin, views=plan_views(ops)),
+        "_version.py": version_check(origin),
+        "_declarations/__init__.py": render("ops/modules.py.j2", origin, modules=sorted(by_module)),
     }
     for module, declared in by_module.items():
-        files[f"_declarations/{module}.py"] = render("x.py", "declarations.py.j2", ops=declared)
-    return {out / name: text for name, text in files.items()}
-
-
-def _render(name: str, template: str, source: str, command: str, **context: object) -> str:
-    template = f"ops/{template}"
-    header = "".join(f"# {line}\n" for line in _notice(source, template, command))
-    return _tidy(name, header + _ENVIRONMENT.get_template(template).render(**context))
+        files[f"_declarations/{module}.py"] = render("ops/declarations.py.j2", origin, ops=declared)
+    return {out / name: text for name, text in tidy(files).items()}

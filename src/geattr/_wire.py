@@ -19,6 +19,8 @@ def varint(number: int) -> bytes:
     """Encode an integer, a negative one as 64-bit two's complement."""
     if 0 <= number < 128:
         return _ONE_BYTE[number]
+    if 0 < number < 2**14:
+        return _ONE_BYTE[number & 127 | 128] + _ONE_BYTE[number >> 7]
     number &= 2**64 - 1
     digits = b""
     while number > 127:
@@ -46,12 +48,12 @@ def split_fields(data: memoryview) -> Iterator[tuple[int, memoryview]]:
     """Yield each field's number and payload, without copying. A varint's payload is empty."""
     position = 0
     while position < len(data):
-        key, position = _read_varint(data, position)
+        key, position = read_varint(data, position)
         wire_type = key & 7
         if wire_type == DELIMITED:
-            size, position = _read_varint(data, position)
+            size, position = read_varint(data, position)
         elif wire_type == VARINT:
-            size, position = 0, _read_varint(data, position)[1]
+            size, position = 0, read_varint(data, position)[1]
         elif wire_type in (FIXED32, FIXED64):
             size = 4 if wire_type == FIXED32 else 8
         else:
@@ -62,10 +64,14 @@ def split_fields(data: memoryview) -> Iterator[tuple[int, memoryview]]:
         position += size
 
 
-def _read_varint(data: memoryview, start: int) -> tuple[int, int]:
+def read_varint(data: memoryview, start: int) -> tuple[int, int]:
+    """Return the number that starts at an offset, and the offset after it."""
     number = 0
     for count, byte in enumerate(data[start : start + 10]):
         number |= (byte & 127) << 7 * count
         if byte < 128:
             return number, start + count + 1
     raise DecodeError("a number runs past the end")
+
+
+_read_varint = read_varint  # LEGACY

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import re
 
 import pytest
 from google.protobuf import descriptor_pb2
@@ -89,4 +90,6 @@ def test_the_schemas_match_the_fact_sheet(shared):
         found.update(
             schema_rows(file.message_types_by_name.values(), file.enum_types_by_name.values())
         )
-    assert found == expected
+    assert found >= expected
+    torchairs = {row[0].removeprefix("ge.proto.") for row in found - expected}
+    assert all(re.match("Asc|Tmp|Mem|Axis|Sched|Api|AttrGroupDef$", name) for name in torchairs)

@@ -1,7 +1,19 @@
-"""What generated modules import. It changes with the templates: regenerate after an upgrade."""
+"""All that generated code imports: the kinds, and where a schema keeps its values.
 
-from geattr._errors import missing_key
+It changes with the templates, so a generated package checks its `VERSION` on import.
+"""
+
+from typing import TYPE_CHECKING
+
+from geattr._data_type import DataType
+from geattr._errors import GeAttrError, KindError, MissingError, RangeError, missing_key
+from geattr._wire import is_repeated
 from geattr.runtime._annotations import NO_DEFAULT, NumpyScalar, Values
+from geattr.runtime._arrays import plain
+from geattr.runtime._catalog import Kinds
+from geattr.runtime._containers import Container
+from geattr.runtime._entries import Attrs, NamedEntries, duplicate_name
+from geattr.runtime._inference import Inference
 from geattr.runtime._kinds import (
     BoolKind,
     BytesKind,
@@ -13,48 +25,107 @@ from geattr.runtime._kinds import (
     MessageKind,
     StrKind,
     T,
-    plain,
+    label_for,
+    shortest_float32,
 )
-from geattr.runtime._lists import ListKind, NestedListKind, Repeated, Tag, elements, is_blank
-from geattr.runtime._messages import copy_message, load_messages
+from geattr.runtime._layouts import EnumLayout, Layout, OneofLayout, PresenceLayout
+from geattr.runtime._lists import ListKind, NestedListKind, elements
+from geattr.runtime._messages import (
+    class_for,
+    copy_message,
+    descriptor_of,
+    is_blank,
+    load_messages,
+    message_class,
+)
 from geattr.runtime._places import REFUSALS, check_key, located, place_of, refused_write
-from geattr.runtime._schemas import Schema, register, schema_of, schema_of_value
-from geattr.runtime._table import KindTable
+from geattr.runtime._reader import Reader
+from geattr.runtime._registry import (
+    container_of,
+    containers_of,
+    register_schema,
+    schema_of,
+    schema_of_value,
+)
+from geattr.runtime._schemas import Pair, Schema
+from geattr.runtime._slots import Repeated, Slot, field_slot
 from geattr.runtime._value import BaseValue
+from geattr.runtime._version import VERSION, outdated, require_version
+from geattr.runtime._writer import Prepared, Writer
+
+KindTable = Kinds  # LEGACY
 
 __all__ = [
     "NO_DEFAULT",
     "REFUSALS",
+    "VERSION",
+    "Attrs",
     "BaseValue",
     "BoolKind",
     "BytesKind",
+    "Container",
+    "DataType",
     "ElementKind",
     "EnumKind",
+    "EnumLayout",
     "FloatKind",
+    "GeAttrError",
+    "Inference",
     "IntKind",
     "Kind",
+    "KindError",
     "KindTable",
+    "Kinds",
+    "Layout",
     "ListKind",
     "MessageKind",
+    "MissingError",
+    "NamedEntries",
     "NestedListKind",
     "NumpyScalar",
+    "OneofLayout",
+    "Pair",
+    "Prepared",
+    "PresenceLayout",
+    "RangeError",
+    "Reader",
     "Repeated",
     "Schema",
+    "Slot",
     "StrKind",
     "T",
-    "Tag",
     "Values",
+    "Writer",
     "check_key",
+    "class_for",
+    "container_of",
+    "containers_of",
     "copy_message",
+    "descriptor_of",
+    "duplicate_name",
     "elements",
+    "field_slot",
     "is_blank",
+    "is_repeated",
+    "label_for",
     "load_messages",
     "located",
+    "message_class",
     "missing_key",
     "place_of",
     "plain",
     "refused_write",
-    "register",
+    "register_schema",
+    "require_version",
     "schema_of",
     "schema_of_value",
+    "shortest_float32",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        # Packages of the first release check no version, but they all import this name.
+        if name == "KindTable":
+            raise outdated("geattr generate --table TABLE --out FOLDER")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

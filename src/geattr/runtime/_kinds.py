@@ -6,30 +6,45 @@ A write is two steps. `encode` checks the value and detaches it from any message
 
 from __future__ import annotations
 
+import math
+import re
 import struct
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeVar
 
+from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, RangeError, short_repr, wrong_type
 from geattr._wire import delimited
-from geattr.runtime._messages import copy_message
-
-if TYPE_CHECKING:
-    from geattr.runtime._lists import Repeated
+from geattr.runtime._arrays import Array, pack_floats, pack_varints, plain
+from geattr.runtime._messages import copy_message, descriptor_of, may_enclose
+from geattr.runtime._slots import Repeated, Slot, _NoSwitch
 
 T = TypeVar("T")
 _EnumT = TypeVar("_EnumT", bound=IntEnum)
 _MessageT = TypeVar("_MessageT", bound=Message)
 
+_FLOAT32 = struct.Struct("<f")
 
-def plain(value: Any) -> Any:
-    """Turn a NumPy scalar or array into Python values, and leave anything else as it is."""
-    return value.tolist() if hasattr(value, "dtype") and hasattr(value, "tolist") else value
+
+def label_for(suffix: str) -> str:
+    """Return the words for a kind: `list_data_type` is "list of data type"."""
+    return re.sub(r"(?<![^_])list_", "list of ", suffix).replace("_", " ")
+
+
+def shortest_float32(number: float) -> float:
+    """Return the float of fewest digits that is the same float32."""
+    if math.isfinite(number):
+        # Six digits hold any shorter form exactly, except among the subnormals.
+        for digits in range(6 if abs(number) > 1e-37 else 1, 9):
+            short = float(f"{number:.{digits}g}")
+            if abs(short) < 3.40282356e38 and _FLOAT32.pack(short) == _FLOAT32.pack(number):
+                return short
+    return float(f"{number:.9g}")
 
 
 @lru_cache(maxsize=256)
@@ -38,12 +53,40 @@ def _packer(count: int, code: str) -> Callable[..., bytes]:
 
 
 class Kind(ABC, Generic[T]):
-    """One thing that an attribute can hold. `attr` is always the schema's value message."""
+    """One thing that an attribute can hold. `attr` is always the schema's value message.
 
-    def __init__(self, suffix: str, field: str) -> None:
+    A kind with no slot only checks values, as the element of a list does.
+    """
+
+    slot: Slot
+
+    element: ElementKind[Any]
+    """The kind of the values inside all the lists. One that is no list is its own element."""
+
+    depth: ClassVar[int] = 0
+    """How many lists enclose an element."""
+
+    def __init__(self, suffix: str, slot: Slot | None = None) -> None:
         self.suffix = suffix
-        self.field = field
-        self.label = suffix.replace("list_", "list of ").replace("_", " ")
+        self.label = label_for(suffix)
+        if isinstance(slot, str):  # LEGACY
+            slot = Slot(_NoSwitch(), None, slot, slot)  # LEGACY
+        if slot:
+            self.slot = slot
+
+    @property
+    def field(self) -> str:  # LEGACY
+        return self.slot.field
+
+    @property
+    def spellings(self) -> tuple[str, ...]:
+        """The kind's name in the accessors, and in words."""
+        return tuple(dict.fromkeys((self.suffix, self.label)))
+
+    @property
+    def holds_messages(self) -> bool:
+        """Whether the elements are messages."""
+        return isinstance(self.element, MessageKind)
 
     @abstractmethod
     def encode(self, value: object) -> Any:
@@ -55,15 +98,19 @@ class Kind(ABC, Generic[T]):
 
     def store(self, attr: Message, encoded: Any) -> None:
         """Replace whatever `attr` holds."""
-        setattr(attr, self.field, encoded)
+        self.slot.set(attr, encoded)
 
     def holds(self, attr: Message) -> bool:
         """Return whether `attr` can be read as this kind."""
-        return attr.HasField(self.field)
+        return self.slot.holds(attr)
 
     def read(self, attr: Message) -> T:
         """Return the value of an `attr` that holds this kind."""
-        return self.decode(getattr(attr, self.field))
+        return self.decode(getattr(attr, self.slot.field))
+
+    def for_printing(self, value: T) -> T:
+        """Return a value in its shortest form that would be stored as the same."""
+        return value
 
     def __repr__(self) -> str:
         return f"<kind {self.suffix}>"
@@ -76,6 +123,10 @@ class ElementKind(Kind[T]):
 
     generality: ClassVar[int] = 0
     """Of two kinds that accept a value, inference takes the less general one."""
+
+    def __init__(self, suffix: str, slot: Slot | None = None) -> None:
+        super().__init__(suffix, slot)
+        self.element = self
 
     def accepts(self, cls: type) -> bool:
         """Return whether instances of a class are of this kind."""
@@ -114,14 +165,21 @@ class ElementKind(Kind[T]):
         """Encode values of exactly `python_type`, in bulk."""
         return values
 
+    def encode_array(self, array: Array) -> Any:
+        """Like `encode_all`, for a NumPy array of one dimension."""
+        return self.encode_all(array.tolist())
+
     def decode_all(self, stored: Any) -> list[T]:
         """Turn a repeated field into a new list. Slicing one is far faster than iterating it."""
         values: list[T] = stored[:]
         return values
 
     def extend(self, parent: Message, field: Repeated, encoded: Any) -> None:
-        """Add encoded elements to a repeated field."""
-        getattr(parent, field.name).extend(encoded)
+        """Add encoded elements to a repeated field. Bytes are a packed field's payload."""
+        if type(encoded) is bytes:
+            parent.MergeFromString(delimited(field.key, encoded))
+        else:
+            getattr(parent, field.name).extend(encoded)
 
 
 class BoolKind(ElementKind[bool]):
@@ -147,8 +205,8 @@ class StrKind(ElementKind[str]):
 
     python_type = str
 
-    def __init__(self, suffix: str, field: str, *, in_bytes: bool) -> None:
-        super().__init__(suffix, field)
+    def __init__(self, suffix: str, slot: Slot | None = None, *, in_bytes: bool) -> None:
+        super().__init__(suffix, slot)
         self._in_bytes = in_bytes
         self._errors = "surrogateescape" if in_bytes else "strict"
 
@@ -176,7 +234,11 @@ class StrKind(ElementKind[str]):
 
 
 class IntKind(ElementKind[int]):
-    """An integer within bounds. If the field is wider than they are, reads are checked too."""
+    """An integer within bounds. If the field is wider than they are, reads are checked too.
+
+    `varint` is false for the fields that have another wire form, such as `sint64` and `fixed32`.
+    `only` has the numbers of a closed enum, whose field takes no others.
+    """
 
     python_type = int
     generality = 1
@@ -189,11 +251,21 @@ class IntKind(ElementKind[int]):
     }
 
     def __init__(
-        self, suffix: str, field: str, *, low: int, high: int, narrows: bool = False
+        self,
+        suffix: str,
+        slot: Slot | None = None,
+        *,
+        low: int,
+        high: int,
+        narrows: bool = False,
+        varint: bool = True,
+        only: Collection[int] = (),
     ) -> None:
-        super().__init__(suffix, field)
+        super().__init__(suffix, slot)
         self._low, self._high, self._narrows = low, high, narrows
-        self._struct_code = self._STRUCT_CODES.get((low, high))
+        self._only = frozenset(only)
+        self._varint = varint and not only
+        self._struct_code = None if only else self._STRUCT_CODES.get((low, high))
 
     def accepts(self, cls: type) -> bool:
         return issubclass(cls, int) and cls is not bool
@@ -202,6 +274,8 @@ class IntKind(ElementKind[int]):
         if not self._low <= value <= self._high:
             bounds = f"{self._low} to {self._high}"
             raise RangeError(f"expected {self.label} from {bounds}, found {short_repr(value)}")
+        if self._only and value not in self._only:
+            raise RangeError(f"expected one of the numbers of {self.label}, found {value}")
         return value
 
     def _convert_all(self, values: Sequence[int]) -> Sequence[int]:
@@ -210,6 +284,10 @@ class IntKind(ElementKind[int]):
         # Packing is the quickest range check that Python has: min and max take three times as long.
         _packer(len(values), self._struct_code)(*values)
         return values
+
+    def encode_array(self, array: Array) -> Any:
+        packed = pack_varints(array, self._low, self._high) if self._varint else None
+        return packed or super().encode_array(array)
 
     def decode(self, stored: int) -> int:
         return self._convert(stored)
@@ -225,9 +303,9 @@ class FloatKind(ElementKind[float]):
     python_type = float
     generality = 2
 
-    def __init__(self, suffix: str, field: str, *, bits: int) -> None:
-        super().__init__(suffix, field)
-        self._bits = bits
+    def __init__(self, suffix: str, slot: Slot | None = None, *, bits: int) -> None:
+        super().__init__(suffix, slot)
+        self.bits = bits
         self._struct_code = "f" if bits == 32 else "d"
         self._one = struct.Struct(f"<{self._struct_code}")
 
@@ -240,7 +318,7 @@ class FloatKind(ElementKind[float]):
         except OverflowError:
             found = short_repr(value)
             raise RangeError(
-                f"expected a number that fits float{self._bits}, found {found}"
+                f"expected a number that fits float{self.bits}, found {found}"
             ) from None
         return rounded
 
@@ -248,18 +326,18 @@ class FloatKind(ElementKind[float]):
         # This checks the range, and is already the packed field's payload.
         return _packer(len(values), self._struct_code)(*values)
 
-    def extend(self, parent: Message, field: Repeated, encoded: Any) -> None:
-        if type(encoded) is bytes:
-            parent.MergeFromString(delimited(field.key, encoded))
-        else:
-            super().extend(parent, field, encoded)
+    def encode_array(self, array: Array) -> Any:
+        return pack_floats(array, self.bits) or super().encode_array(array)
+
+    def for_printing(self, value: float) -> float:
+        return shortest_float32(value) if self.bits == 32 else value
 
 
 class EnumKind(ElementKind[_EnumT]):
     """A member of an `IntEnum`, and never a bare int."""
 
-    def __init__(self, suffix: str, field: str, *, enum: type[_EnumT]) -> None:
-        super().__init__(suffix, field)
+    def __init__(self, suffix: str, slot: Slot | None = None, *, enum: type[_EnumT]) -> None:
+        super().__init__(suffix, slot)
         self.python_type = enum
         self._members = {member.value: member for member in enum}
 
@@ -278,9 +356,11 @@ class EnumKind(ElementKind[_EnumT]):
 class MessageKind(ElementKind[_MessageT]):
     """A message from any pool: copied when written, and live when read."""
 
-    def __init__(self, suffix: str, field: str, *, message: type[_MessageT]) -> None:
-        super().__init__(suffix, field)
+    def __init__(self, suffix: str, slot: Slot | None = None, *, message: type[_MessageT]) -> None:
+        super().__init__(suffix, slot)
         self.python_type = message
+        fields = descriptor_of(message).fields
+        self._may_be_large = any(field.type == FieldDescriptor.TYPE_BYTES for field in fields)
 
     def accepts(self, cls: type) -> bool:
         descriptor = getattr(cls, "DESCRIPTOR", None)
@@ -295,10 +375,18 @@ class MessageKind(ElementKind[_MessageT]):
     def _convert_all(self, values: Sequence[Message]) -> list[_MessageT]:
         return list(map(self._convert, values))
 
+    def encode_for(self, holder: object, value: object) -> Any:
+        """Like `encode`, but spare a tensor its first copy unless `holder` lies inside it."""
+        if (
+            self._may_be_large
+            and type(value) is self.python_type
+            and not may_enclose(value, holder)
+        ):
+            return value
+        return self.encode(value)
+
     def store(self, attr: Message, encoded: Message) -> None:
-        # Clearing the parent first leaves the old value whole for whoever still holds it.
-        attr.ClearField(self.field)
-        copy_message(getattr(attr, self.field), encoded)
+        copy_message(self.slot.new_message(attr), encoded)
 
     def extend(self, parent: Message, field: Repeated, encoded: Any) -> None:
         add = getattr(parent, field.name).add

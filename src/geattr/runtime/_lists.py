@@ -3,33 +3,18 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence, Set
-from typing import Any, NamedTuple, SupportsIndex
+from collections.abc import Iterable, Mapping, MutableSequence, Sequence, Set
+from typing import Any, SupportsIndex
 
 from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, bad_index, wrong_type
-from geattr._wire import DELIMITED, VARINT, field_key, varint
-from geattr.runtime._kinds import ElementKind, Kind, T, plain
+from geattr.runtime._arrays import is_long_vector, plain
+from geattr.runtime._kinds import ElementKind, Kind, T
+from geattr.runtime._slots import ListSlot, Repeated, Slot
 
 # These can be iterated, but one is a single value and the others have no order to store.
 _NOT_LISTS = (str, bytes, bytearray, memoryview, Mapping, Set, Message)
-
-
-class Repeated:
-    """A repeated field."""
-
-    def __init__(self, name: str, number: int) -> None:
-        self.name = name
-        self.key = field_key(number, DELIMITED)
-
-
-class Tag(NamedTuple):
-    """The field that says what a list holds, and its value for one kind."""
-
-    field: str
-    number: int
-    value: int
 
 
 def is_list(value: object) -> bool:
@@ -37,27 +22,31 @@ def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, _NOT_LISTS)
 
 
-def elements(values: Any, label: str) -> Sequence[Any]:
+def elements(values: object, label: str) -> Sequence[Any]:
     """Return the elements of a value that stands for a list."""
-    values = plain(values)
-    if not is_list(values):
-        raise wrong_type(label, values)
-    return list(values)
+    listed = plain(values)
+    if not is_list(listed):
+        raise wrong_type(label, listed)
+    return list(listed)
 
 
 class ListKind(Kind[list[T]]):
-    """A list, held in one repeated field of the schema's list message."""
+    """A list, held in one repeated field."""
 
-    def __init__(
-        self, element: ElementKind[T], field: str, items: Repeated, tag: Tag | None = None
-    ) -> None:
-        super().__init__(f"list_{element.suffix}", field)
-        self.element, self.items, self.tag = element, items, tag
-        self._empty = field_key(tag.number, VARINT) + varint(tag.value) if tag else b""
+    slot: ListSlot
+    element: ElementKind[T]
+    depth = 1
+
+    def __init__(self, element: ElementKind[T], slot: ListSlot) -> None:
+        super().__init__(f"list_{element.suffix}", slot)
+        self.element = element
+        self.items, self.tag = slot.items, getattr(slot, "tag", None)  # LEGACY
 
     def encode(self, value: object) -> Any:
         if type(value) is list or type(value) is tuple:
             return self.element.encode_all(value)
+        if is_long_vector(value):
+            return self.element.encode_array(value)
         return self.element.encode_all(elements(value, self.label))
 
     def encode_item(self, value: object, list_setter: str) -> Any:
@@ -69,40 +58,27 @@ class ListKind(Kind[list[T]]):
                 raise KindError(f"{error.problem}; {list_setter} stores a whole list") from None
             raise
 
-    def mark(self, attr: Message) -> Any:
-        """Make `attr` a list with this kind's tag, and return the list message."""
-        stored = getattr(attr, self.field)
-        if self.tag:
-            setattr(stored, self.tag.field, self.tag.value)
-        else:
-            stored.SetInParent()
-        return stored
-
     def store(self, attr: Message, encoded: Any) -> None:
-        stored = getattr(attr, self.field)
-        # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
-        if items := getattr(stored, self.items.name):
-            del items[:]
-        else:
-            self.mark(attr)
-        if stored.SerializeToString() != self._empty:
-            stored.ParseFromString(self._empty)
-        self.element.extend(stored, self.items, encoded)
+        slot = self.slot
+        self.element.extend(slot.emptied(attr), slot.items, encoded)
 
     def append(self, attr: Message, encoded: Any) -> None:
         """Add one encoded element to an `attr` that has no value or holds only this kind."""
-        self.element.extend(self.mark(attr), self.items, (encoded,))
+        self.element.extend(self.slot.mark(attr), self.slot.items, (encoded,))
 
-    def holds(self, attr: Message) -> bool:
-        stored = getattr(attr, self.field)
-        if self.tag and (tag := getattr(stored, self.tag.field)):
-            return bool(tag == self.tag.value)
-        if getattr(stored, self.items.name):
-            return True
-        return attr.HasField(self.field) and is_blank(stored)
+    def mark(self, attr: Message) -> None:
+        """Give an `attr` that holds this kind its tag, if it lacks one."""
+        self.slot.mark(attr)
 
-    def decode(self, stored: Message) -> list[T]:
-        return self.element.decode_all(getattr(stored, self.items.name))
+    def stored_items(self, attr: Message) -> MutableSequence[Any]:
+        """Return the repeated field of an `attr` that holds this kind, live and not decoded."""
+        return self.slot.stored_items(attr)
+
+    def read(self, attr: Message) -> list[T]:
+        return self.element.decode_all(self.slot.stored_items(attr))
+
+    def decode(self, stored: Any) -> list[T]:
+        return self.element.decode_all(stored)
 
     def item(self, items: Sequence[object], index: SupportsIndex) -> T:
         """Decode one element of the repeated field. A negative index counts from the end."""
@@ -114,20 +90,24 @@ class ListKind(Kind[list[T]]):
             raise bad_index(index, len(items))
         return self.element.decode(items[index])
 
-
-def is_blank(message: Message) -> bool:
-    """Return whether a message has no field at all, not even an unknown one."""
-    return not message.ListFields() and not message.ByteSize()
+    def for_printing(self, value: list[T]) -> list[T]:
+        return list(map(self.element.for_printing, value))
 
 
 class NestedListKind(Kind[list[list[T]]]):
     """A list of lists: a message of repeated rows, each with one repeated field."""
 
-    def __init__(
-        self, suffix: str, field: str, *, element: ElementKind[T], rows: str, items: Repeated
-    ) -> None:
-        super().__init__(suffix, field)
-        self.element, self.rows, self.items = element, rows, items
+    element: ElementKind[T]
+    depth = 2
+
+    def __init__(self, suffix: str, slot: Slot, *, element: ElementKind[T]) -> None:
+        super().__init__(suffix, slot)
+        self.element = element
+        [rows] = slot.inner.fields
+        assert rows.message_type is not None
+        [items] = rows.message_type.fields
+        self._rows, self._items = rows.name, Repeated.of(rows.message_type, items.name)
+        self.rows, self.items = self._rows, self._items  # LEGACY
 
     def encode(self, value: object) -> list[Any]:
         encoded = []
@@ -144,13 +124,28 @@ class NestedListKind(Kind[list[list[T]]]):
         return self.element.encode_all(items)
 
     def store(self, attr: Message, encoded: list[Any]) -> None:
-        stored = getattr(attr, self.field)
-        stored.SetInParent()
-        stored.Clear()
-        add_row = getattr(stored, self.rows).add
+        add_row = getattr(self.slot.new_message(attr), self._rows).add
         for row in encoded:
-            self.element.extend(add_row(), self.items, row)
+            self.element.extend(add_row(), self._items, row)
+
+    def store_row(self, row: Message, encoded: Any) -> None:
+        """Replace the elements of one of the `stored_rows`."""
+        row.ClearField(self._items.name)
+        self.element.extend(row, self._items, encoded)
+
+    def stored_rows(self, attr: Message) -> MutableSequence[Message]:
+        """Return the rows of an `attr` that holds this kind, live and not decoded."""
+        rows: MutableSequence[Message] = getattr(getattr(attr, self.slot.field), self._rows)
+        return rows
+
+    def row_items(self, row: Message) -> MutableSequence[Any]:
+        """Return the repeated field of one of the `stored_rows`, live and not decoded."""
+        items: MutableSequence[Any] = getattr(row, self._items.name)
+        return items
 
     def decode(self, stored: Message) -> list[list[T]]:
-        decode_all, name = self.element.decode_all, self.items.name
-        return [decode_all(getattr(row, name)) for row in getattr(stored, self.rows)[:]]
+        decode_all, name = self.element.decode_all, self._items.name
+        return [decode_all(getattr(row, name)) for row in getattr(stored, self._rows)[:]]
+
+    def for_printing(self, value: list[list[T]]) -> list[list[T]]:
+        return [list(map(self.element.for_printing, row)) for row in value]

@@ -2,32 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Any, cast
 
 from google.protobuf import descriptor_pool, message_factory
+from google.protobuf.descriptor import Descriptor, FileDescriptor
 from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 from google.protobuf.message import DecodeError, Message
 
 from geattr._errors import RangeError
-from geattr._wire import MAX_DEPTH
+from geattr._wire import MAX_DEPTH, is_repeated
+
+_SEARCH_LIMIT = 50
 
 
-def load_messages(serialized_file: bytes, module: str) -> dict[str, Any]:
+def load_messages(
+    serialized_file: bytes, module: str, *, beside: FileDescriptor | None = None
+) -> dict[str, Any]:
     """Return what protoc's module for a file would define, by name.
 
     The pool is private, so another package may register the same names in the default one.
+    A file that imports others is loaded `beside` them.
     """
-    pool = descriptor_pool.DescriptorPool()
+    pool = descriptor_pool.DescriptorPool() if beside is None else beside.pool
     file = pool.AddSerializedFile(serialized_file)
-    # Protobuf before 4.22 has only the second spelling, and from 6 on only the first.
-    factory: Any = message_factory
-    class_for: Callable[[Any], Any] = (
-        getattr(factory, "GetMessageClass", None) or factory.MessageFactory(pool).GetPrototype
-    )
 
-    def define(descriptors: Iterable[Any], scope: str) -> dict[str, Any]:
-        classes = {descriptor.name: class_for(descriptor) for descriptor in descriptors}
+    def define(descriptors: Iterable[Descriptor], scope: str) -> dict[str, Any]:
+        classes: dict[str, Any] = {each.name: class_for(each) for each in descriptors}
         for name, cls in classes.items():
             cls.__module__, cls.__qualname__, cls.__reduce__ = module, scope + name, _reduce
             for inner, nested in define(cls.DESCRIPTOR.nested_types, f"{scope}{name}.").items():
@@ -39,6 +41,32 @@ def load_messages(serialized_file: bytes, module: str) -> dict[str, Any]:
         names[enum.name] = EnumTypeWrapper(enum)
         names.update((value.name, value.number) for value in enum.values)
     return names
+
+
+def class_for(descriptor: Descriptor) -> type[Message]:
+    """Return the class of a message, in any pool."""
+    # Protobuf before 4.22 has only the second spelling, and from 6 on only the first.
+    factory: Any = message_factory
+    if hasattr(factory, "GetMessageClass"):
+        return message_factory.GetMessageClass(descriptor)
+    return cast(
+        "type[Message]", factory.MessageFactory(descriptor.file.pool).GetPrototype(descriptor)
+    )
+
+
+def message_class(relative: type[Message], full_name: str) -> Any:
+    """Return a message class that no module exports, given another class of the same pool."""
+    return class_for(descriptor_of(relative).file.pool.FindMessageTypeByName(full_name))
+
+
+def descriptor_of(cls: type[Message]) -> Descriptor:
+    """Return a class's descriptor, under one type for all of protobuf's implementations."""
+    return cast("Descriptor", cls.DESCRIPTOR)
+
+
+def is_blank(message: Message) -> bool:
+    """Return whether a message has no field at all, not even an unknown one."""
+    return not message.ListFields() and not message.SerializePartialToString()
 
 
 def _reduce(message: Message) -> tuple[object, ...]:
@@ -53,6 +81,59 @@ def copy_message(target: Message, source: Message) -> None:
         if type(target) is type(source):
             target.CopyFrom(source)
         else:
-            target.ParseFromString(source.SerializeToString())
+            target.ParseFromString(source.SerializePartialToString())
     except DecodeError:
         raise RangeError(f"messages nest more than {MAX_DEPTH} deep") from None
+
+
+def may_enclose(outer: Message, inner: object) -> bool:
+    """Return whether a message or container lies in `outer`. A long search gives up with `True`."""
+    # A field that is not set has a message too, which the search cannot see until it is written.
+    if isinstance(inner, Message):
+        if descriptor_of(type(inner)) in _singular_messages(descriptor_of(type(outer))):
+            return True
+    elif not inner:
+        return True
+    pending = [outer]
+    for _ in range(_SEARCH_LIMIT):
+        if not pending:
+            return False
+        message = pending.pop()
+        if message is inner:
+            return True
+        for name, repeated in _message_fields(message.DESCRIPTOR):
+            if repeated:
+                if (children := getattr(message, name)) is inner or len(children) > _SEARCH_LIMIT:
+                    return True
+                pending += children.values() if isinstance(children, Mapping) else children
+            elif message.HasField(name):
+                pending.append(getattr(message, name))
+    return True
+
+
+@lru_cache(maxsize=256)
+def _singular_messages(root: Descriptor) -> set[Descriptor]:
+    """Return the types of the singular fields of a message, and of all that it may hold."""
+    reached, singular = [root], set()
+    for message in reached:
+        for field in message.fields:
+            if (inner := field.message_type) is None:
+                continue
+            if not is_repeated(field):
+                singular.add(inner)
+            if inner not in reached:
+                reached.append(inner)
+    return singular
+
+
+@lru_cache(maxsize=256)
+def _message_fields(message: Descriptor) -> list[tuple[str, bool]]:
+    """Return the name of each field that holds messages, and whether it is repeated."""
+    fields = []
+    for field in message.fields:
+        inner = field.message_type
+        if inner is not None and inner.GetOptions().map_entry:
+            inner = inner.fields_by_name["value"].message_type
+        if inner is not None:
+            fields.append((field.name, is_repeated(field)))
+    return fields

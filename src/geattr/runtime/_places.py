@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import MutableMapping
-from typing import Any, Final
+import re
+from collections.abc import MutableMapping, MutableSequence
+from contextlib import suppress
+from typing import Final
 
 from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, RangeError, short_repr, wrong_type
-from geattr.runtime._lists import is_blank
+from geattr.runtime._messages import is_blank
 
 REFUSALS: Final = (GeAttrError, AttributeError, TypeError, ValueError, SystemError)
 """Our own errors, and those that protobuf raises for a bad key or a bad holder."""
@@ -19,7 +21,8 @@ def place_of(holder: object, key: object = None) -> str:
     parts = []
     if isinstance(holder, Message) and hasattr(holder, "name"):
         noun = holder.DESCRIPTOR.name
-        noun = noun.removesuffix("Def").lower() if noun.endswith("Def") else noun
+        if ending := re.search(r"(?<=.)(Def|Proto)$", noun):
+            noun = noun[: ending.start()].lower()
         parts.append(f"{noun} {holder.name!r}" if holder.name else noun)
     if key is not None:
         parts.append(f"attribute {key!r}")
@@ -44,21 +47,44 @@ def located(error: Exception, holder: object, key: object, expected: type) -> Ex
         return bad_key.at(place_of(holder))
     if isinstance(error, GeAttrError):
         return error.at(place_of(holder, key))
-    if issubclass(expected, Message):
-        wanted = expected.DESCRIPTOR.full_name
-        found = holder.DESCRIPTOR.full_name if isinstance(holder, Message) else None
-        if found != wanted:
-            return KindError(f"expected {wanted}, found {found or type(holder).__name__}")
-    elif not isinstance(holder, MutableMapping):
-        return wrong_type("an attribute map", holder)
+    if not issubclass(expected, Message):
+        if isinstance(holder, expected):
+            return _lacking(error, holder, key)
+        is_map = expected is MutableMapping
+        return wrong_type(
+            "an attribute map" if is_map else "a repeated field of attributes", holder
+        )
+    wanted = expected.DESCRIPTOR.full_name
+    found = holder.DESCRIPTOR.full_name if isinstance(holder, Message) else None
+    if found != wanted:
+        return KindError(f"expected {wanted}, found {found or type(holder).__name__}")
+    return error if type(holder) is expected else _lacking(error, holder, key)
+
+
+def _lacking(error: Exception, holder: object, key: object) -> Exception:
+    """Protobuf raises these two for a field that another version of the schema does not have."""
+    if isinstance(error, AttributeError | ValueError):
+        problem = f"the schema of this message has no field for this kind ({error})"
+        return KindError(problem, place_of(holder, key))
     return error
 
 
-def refused_write(error: Exception, holder: Any, key: object, expected: type) -> Exception:
-    """Like `located`, for a write."""
-    if isinstance(error, AttributeError):
-        # A holder of another schema lacks the field, which shows only once the key is inserted.
-        attrs = getattr(holder, "attr", holder)
-        if isinstance(attrs, MutableMapping) and key in attrs and is_blank(attrs[key]):
-            del attrs[key]
+def refused_write(
+    error: Exception, holder: object, key: object, expected: type, field: str
+) -> Exception:
+    """Like `located`, for a write. `field` is the holder's container, or empty for a bare one."""
+    # That a holder's schema lacks a field shows only once the key is inserted.
+    if isinstance(error, AttributeError | ValueError) and not isinstance(error, GeAttrError):
+        with suppress(*REFUSALS):
+            _remove_new_key(getattr(holder, field) if field else holder, key)
     return located(error, holder, key, expected)
+
+
+def _remove_new_key(attrs: object, key: object) -> None:
+    if isinstance(attrs, MutableMapping):
+        if key in attrs and is_blank(attrs[key]):
+            del attrs[key]
+    elif isinstance(attrs, MutableSequence) and attrs:
+        set_in_last = [value for _, value in attrs[-1].ListFields()]
+        if set_in_last == [key]:
+            del attrs[-1]

@@ -1,54 +1,70 @@
-"""Which generated schema a message belongs to, for the code that serves any schema."""
+"""What a generated package offers to the code that serves any schema."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache
+import copy
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
-from geattr._errors import KindError
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import Message
+
+from geattr._errors import GeAttrError, missing_key
+from geattr.runtime._annotations import NO_DEFAULT
+from geattr.runtime._entries import Attrs
 from geattr.runtime._kinds import Kind
-from geattr.runtime._table import KindTable
+from geattr.runtime._places import place_of
 from geattr.runtime._value import BaseValue
 
 
-class Schema(NamedTuple):
-    """What a generated package offers to holders, records and paths."""
+class Pair(NamedTuple):
+    """A message that holds one attribute's name and its value message."""
 
-    table: KindTable
-    value_class: type[BaseValue[Any, Any]]
-    decode: Callable[[Any], Any]
-    getters: Mapping[Kind[Any], Callable[..., Any]]
-
-
-_SCHEMAS: list[Schema] = []
+    full_name: str
+    name_field: str
+    value_field: str
 
 
-def register(schema: Schema) -> None:
-    """Make a schema known. Each generated package does this when it is imported."""
-    _SCHEMAS.append(schema)
-    schema_of.cache_clear()
-    schema_of_value.cache_clear()
+class Schema:
+    """One generated package's kinds, with the means to read and write them.
 
+    `decode` gives any attribute as a Python value. `fields` are the containers that the table
+    names, which come first on a holder that has several. `getters` take opened `Attrs`, a key and
+    a default; a package whose accessors take maps passes those, since they are quicker.
+    """
 
-@lru_cache(maxsize=256)
-def schema_of(holder_class: Any) -> Schema:
-    """Return the schema of a message class that has an `attr` map."""
-    fields = getattr(getattr(holder_class, "DESCRIPTOR", None), "fields_by_name", {})
-    entry = fields["attr"].message_type if "attr" in fields else None
-    if entry is not None and entry.GetOptions().map_entry:
-        value = entry.fields_by_name["value"].message_type
-        if value is not None and (schema := schema_of_value(value)):
-            return schema
-    raise KindError(
-        "expected a message with an attr map, of a schema whose module is imported "
-        f"(such as geattr.domi), found {holder_class.__name__}"
-    )
+    def __init__(
+        self,
+        value_class: type[BaseValue[Any, Any]],
+        decode: Callable[[Any], Any],
+        *,
+        fields: Sequence[str],
+        pairs: Collection[Pair] = (),
+        getters: Mapping[Kind[Any], Callable[..., Any]] | None = None,
+    ) -> None:
+        self.value_class, self.decode, self.fields, self.pairs = value_class, decode, fields, pairs
+        self.writer = value_class.writer
+        self.reader, self.inference = self.writer.reader, self.writer.inference
+        self.kinds, self.message = self.reader.kinds, self.reader.layout.message
+        self.getters = getters or {kind: partial(self._get, kind) for kind in self.kinds}
+        self.table = self.kinds  # LEGACY
 
+    def for_version(self, value: Descriptor) -> Schema:
+        """Return this schema for another version of its value message, which may lack kinds."""
+        other = copy.copy(self)
+        other.writer = self.writer.for_version(value)
+        return other
 
-@lru_cache(maxsize=256)
-def schema_of_value(descriptor: Any) -> Schema | None:
-    """Return the schema generated for a value message, or else for one of the same name."""
-    named = [s for s in _SCHEMAS if s.table.message.DESCRIPTOR.full_name == descriptor.full_name]
-    exact = [schema for schema in named if schema.table.message.DESCRIPTOR is descriptor]
-    return next(iter(exact + named), None)
+    def _get(self, kind: Kind[Any], attrs: Attrs, key: str, default: object = NO_DEFAULT) -> object:
+        try:
+            if key in attrs:
+                attr: Message = attrs[key]
+                if kind.holds(attr):
+                    return kind.read(attr)
+                raise self.reader.mismatch(kind, attr)
+            if default is NO_DEFAULT:
+                raise missing_key(key, attrs)
+        except GeAttrError as error:
+            raise error.at(place_of(None, key)) from None
+        return default

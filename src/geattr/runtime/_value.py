@@ -9,8 +9,9 @@ from google.protobuf.message import Message
 
 from geattr._errors import KindError, short_repr, wrong_type
 from geattr.runtime._kinds import Kind, T
-from geattr.runtime._lists import is_blank
-from geattr.runtime._table import KindTable
+from geattr.runtime._messages import descriptor_of
+from geattr.runtime._reader import Reader
+from geattr.runtime._writer import Writer
 
 _ValueTypeT = TypeVar("_ValueTypeT", bound=IntEnum)
 _AttrT = TypeVar("_AttrT", bound=Message)
@@ -21,22 +22,39 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
     """One value of any kind. It keeps its kind once it has one."""
 
     __slots__ = ("_attr",)
-    table: ClassVar[KindTable]
+    reader: ClassVar[Reader]
+    writer: ClassVar[Writer]
+    table: ClassVar[Any]  # LEGACY
+    _attr: _AttrT
 
     def __init__(self, value: object = None, kind: _ValueTypeT | None = None) -> None:
         """Make an empty value, or hold a copy of `value`. The kind is inferred unless stated."""
-        self._attr = cast(_AttrT, self.table.message())
-        if value is not None or kind is not None:
+        reader = self.reader
+        self._attr = attr = reader.layout.message()  # type: ignore[assignment]
+        if kind is None and (scalar := reader.kinds.by_python_type.get(type(value))):
+            scalar.store(attr, scalar.encode(value))
+        elif kind is None and type(value) is list:
+            inferred, encoded = self.writer.prepare(value, None)
+            inferred.store(attr, encoded)
+        elif value is not None or kind is not None:
             self.set(value, kind)
 
     @classmethod
     def view(cls: type[_SelfT], attr: Message) -> _SelfT:
-        """Wrap an `AttrDef` without copying it, so that writes reach its owner."""
-        if not cls.table.whole.accepts(type(attr)):
-            raise wrong_type(cls.table.message.DESCRIPTOR.full_name, attr)
+        """Wrap a value message without copying it, so that writes reach its owner."""
+        if not cls.writer.whole.accepts(type(attr)):
+            raise wrong_type(cls.reader.layout.message.DESCRIPTOR.full_name, attr)
         value = cls.__new__(cls)
         value._attr = attr
         return value
+
+    @classmethod
+    def decode(cls, attr: Message) -> object:
+        """Return any attribute's value, or a copy as an `AttrValue` if it has no known kind."""
+        if kind := cls.reader.kind_of(attr):
+            return kind.read(attr)
+        value = cls.view(attr)
+        return value.get() if value.is_empty or cls.reader.is_blank_list(attr) else value.copy()
 
     @property
     def attr_def(self) -> _AttrT:
@@ -46,62 +64,63 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
     @property
     def value_type(self) -> _ValueTypeT:
         """The kind. It is `NONE` if the value is empty, or is of no single known kind."""
-        kind = self.table.kind_of(self._attr)
-        return cast(_ValueTypeT, self.table.value_types[kind] if kind else self.table.none)
+        kinds, kind = self.reader.kinds, self.reader.kind_of(self._attr)
+        return cast(_ValueTypeT, kinds.value_types[kind] if kind else kinds.none)
 
     @property
     def is_empty(self) -> bool:
         """Whether no value is set. `0`, `""` and `[]` are values."""
-        return is_blank(self._attr)
+        return self.reader.is_empty(self._attr)
 
     def get(self) -> Any:
         """Return the value, whatever its kind, or `None` if it is empty. Messages are live."""
-        if kind := self.table.kind_of(self._attr):
+        if kind := self.reader.kind_of(self._attr):
             return kind.read(self._attr)
+        if self.reader.is_blank_list(self._attr):
+            return []
         if self.is_empty:
             return None
-        if self.table.is_blank_list(self._attr):
-            return []
         raise KindError(f"expected a value of one known kind, found {self.describe()}")
 
     def set(self, value: object, kind: _ValueTypeT | None = None) -> None:
         """Store a copy of `value`, which must fit the kind that is already held."""
-        self._set(None if kind is None else self.table.stated(kind), value)
+        self._set(None if kind is None else self.reader.kinds.stated(kind), value)
 
     def describe(self) -> str:
         """Name the kind in words, as error messages do."""
-        return self.table.describe(self._attr)
+        return self.reader.describe(self._attr)
 
     def copy(self: _SelfT) -> _SelfT:
         """Return a deep copy."""
-        return self.view(self.table.whole.encode(self._attr))
+        return self.view(self.writer.whole.encode(self._attr))
 
     def _get(self, kind: Kind[T]) -> T:
         if not kind.holds(self._attr):
-            raise self.table.mismatch(kind, self._attr)
+            raise self.reader.mismatch(kind, self._attr)
         return kind.read(self._attr)
 
     def _set(self, stated: Kind[Any] | None, value: object) -> None:
         if isinstance(value, BaseValue):
             value = value.attr_def
-        kind, encoded = self.table.prepare(value, self._attr, stated)
+        writer = self.writer.for_version(descriptor_of(type(self._attr)))
+        kind, encoded = writer.prepare(value, self._attr, stated)
         kind.store(self._attr, encoded)
 
     def _content(self) -> bytes:
         """Return bytes that are equal for equal values, whether or not a list is tagged."""
         attr: Message = self._attr
-        if kind := self.table.kind_of(attr):
-            attr = self.table.message()
+        if kind := self.reader.kind_of(attr):
+            attr = self.reader.layout.message()
             kind.store(attr, kind.encode(self.get()))
-        return attr.SerializeToString(deterministic=True)
+        return self.reader.to_bytes(attr)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, BaseValue):
             return NotImplemented
-        return self.table is other.table and self._content() == other._content()
+        return self.reader is other.reader and self._content() == other._content()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return self.view, (self.table.whole.encode(self._attr),)
+        return self.view, (self.writer.whole.encode(self._attr),)
 
     def __repr__(self) -> str:
         name = type(self).__name__

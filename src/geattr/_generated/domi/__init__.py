@@ -2,6 +2,7 @@
 # Do not edit. To regenerate, run: python -m codegen
 """The typed attribute API for `AttrDef`."""
 
+from . import _version as _version
 from .attr_def import (
     add_attr_def_list_bool,
     add_attr_def_list_bytes,
@@ -196,6 +197,7 @@ from .op_attr import (
     set_op_attr_list_str,
     set_op_attr_list_uint32,
 )
+from .value import SCHEMA as SCHEMA
 from .value import AttrValue
 
 __all__ = [

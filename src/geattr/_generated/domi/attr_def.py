@@ -15,7 +15,6 @@ from .kinds import (
     FLOAT,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_FLOAT,
@@ -26,6 +25,7 @@ from .kinds import (
     NAMED_ATTRS,
     STR,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, NamedAttrs
 
@@ -88,89 +88,74 @@ def set_attr_def_bytes(attr: AttrDef, value: bytes | bytearray | memoryview) -> 
 
 def set_attr_def_named_attrs(attr: AttrDef, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever `attr` held."""
-    encoded = NAMED_ATTRS.encode(value)
-    NAMED_ATTRS.store(attr, encoded)
+    NAMED_ATTRS.store(attr, NAMED_ATTRS.encode(value))
 
 
 def add_attr_def_list_str(attr: AttrDef, value: str) -> None:
     """Append one element to a list of str, which an empty `attr` starts."""
-    encoded = LIST_STR.encode_item(value, "set_attr_def_list_str")
-    KINDS.append(LIST_STR, attr, encoded)
+    WRITER.append(LIST_STR, attr, LIST_STR.encode_item(value, "set_attr_def_list_str"))
 
 
 def set_attr_def_list_str(attr: AttrDef, values: Values[str]) -> None:
     """Store a whole list of str, replacing whatever `attr` held."""
-    encoded = LIST_STR.encode(values)
-    LIST_STR.store(attr, encoded)
+    LIST_STR.store(attr, LIST_STR.encode(values))
 
 
 def add_attr_def_list_int(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int, which an empty `attr` starts."""
-    encoded = LIST_INT.encode_item(value, "set_attr_def_list_int")
-    KINDS.append(LIST_INT, attr, encoded)
+    WRITER.append(LIST_INT, attr, LIST_INT.encode_item(value, "set_attr_def_list_int"))
 
 
 def set_attr_def_list_int(attr: AttrDef, values: Values[int | NumpyScalar[int]]) -> None:
     """Store a whole list of int, replacing whatever `attr` held."""
-    encoded = LIST_INT.encode(values)
-    LIST_INT.store(attr, encoded)
+    LIST_INT.store(attr, LIST_INT.encode(values))
 
 
 def add_attr_def_list_int32(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int32, which an empty `attr` starts."""
-    encoded = LIST_INT32.encode_item(value, "set_attr_def_list_int32")
-    KINDS.append(LIST_INT32, attr, encoded)
+    WRITER.append(LIST_INT32, attr, LIST_INT32.encode_item(value, "set_attr_def_list_int32"))
 
 
 def set_attr_def_list_int32(attr: AttrDef, values: Values[int | NumpyScalar[int]]) -> None:
     """Store a whole list of int32, replacing whatever `attr` held."""
-    encoded = LIST_INT32.encode(values)
-    LIST_INT32.store(attr, encoded)
+    LIST_INT32.store(attr, LIST_INT32.encode(values))
 
 
 def add_attr_def_list_uint32(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of uint32, which an empty `attr` starts."""
-    encoded = LIST_UINT32.encode_item(value, "set_attr_def_list_uint32")
-    KINDS.append(LIST_UINT32, attr, encoded)
+    WRITER.append(LIST_UINT32, attr, LIST_UINT32.encode_item(value, "set_attr_def_list_uint32"))
 
 
 def set_attr_def_list_uint32(attr: AttrDef, values: Values[int | NumpyScalar[int]]) -> None:
     """Store a whole list of uint32, replacing whatever `attr` held."""
-    encoded = LIST_UINT32.encode(values)
-    LIST_UINT32.store(attr, encoded)
+    LIST_UINT32.store(attr, LIST_UINT32.encode(values))
 
 
 def add_attr_def_list_bool(attr: AttrDef, value: bool | NumpyScalar[bool]) -> None:
     """Append one element to a list of bool, which an empty `attr` starts."""
-    encoded = LIST_BOOL.encode_item(value, "set_attr_def_list_bool")
-    KINDS.append(LIST_BOOL, attr, encoded)
+    WRITER.append(LIST_BOOL, attr, LIST_BOOL.encode_item(value, "set_attr_def_list_bool"))
 
 
 def set_attr_def_list_bool(attr: AttrDef, values: Values[bool | NumpyScalar[bool]]) -> None:
     """Store a whole list of bool, replacing whatever `attr` held."""
-    encoded = LIST_BOOL.encode(values)
-    LIST_BOOL.store(attr, encoded)
+    LIST_BOOL.store(attr, LIST_BOOL.encode(values))
 
 
 def add_attr_def_list_float(attr: AttrDef, value: float | NumpyScalar[float]) -> None:
     """Append one element to a list of float, which an empty `attr` starts."""
-    encoded = LIST_FLOAT.encode_item(value, "set_attr_def_list_float")
-    KINDS.append(LIST_FLOAT, attr, encoded)
+    WRITER.append(LIST_FLOAT, attr, LIST_FLOAT.encode_item(value, "set_attr_def_list_float"))
 
 
 def set_attr_def_list_float(attr: AttrDef, values: Values[float | NumpyScalar[float]]) -> None:
     """Store a whole list of float, replacing whatever `attr` held."""
-    encoded = LIST_FLOAT.encode(values)
-    LIST_FLOAT.store(attr, encoded)
+    LIST_FLOAT.store(attr, LIST_FLOAT.encode(values))
 
 
 def add_attr_def_list_bytes(attr: AttrDef, value: bytes | bytearray | memoryview) -> None:
     """Append one element to a list of bytes, which an empty `attr` starts."""
-    encoded = LIST_BYTES.encode_item(value, "set_attr_def_list_bytes")
-    KINDS.append(LIST_BYTES, attr, encoded)
+    WRITER.append(LIST_BYTES, attr, LIST_BYTES.encode_item(value, "set_attr_def_list_bytes"))
 
 
 def set_attr_def_list_bytes(attr: AttrDef, values: Values[bytes | bytearray | memoryview]) -> None:
     """Store a whole list of bytes, replacing whatever `attr` held."""
-    encoded = LIST_BYTES.encode(values)
-    LIST_BYTES.store(attr, encoded)
+    LIST_BYTES.store(attr, LIST_BYTES.encode(values))

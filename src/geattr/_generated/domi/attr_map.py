@@ -7,6 +7,7 @@ Common cases are written out in full, since one helper call would cost as much a
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
 from typing import SupportsIndex, TypeVar, overload
 
 from google.protobuf.internal.containers import MessageMap
@@ -27,7 +28,6 @@ from .kinds import (
     FLOAT,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_FLOAT,
@@ -36,8 +36,10 @@ from .kinds import (
     LIST_STR,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, NamedAttrs
 
@@ -49,7 +51,7 @@ def has_attr(attrs: MessageMap[str, AttrDef], key: str) -> bool:
     try:
         return key in attrs
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def del_attr(attrs: MessageMap[str, AttrDef], key: str) -> None:
@@ -59,19 +61,19 @@ def del_attr(attrs: MessageMap[str, AttrDef], key: str) -> None:
             raise missing_key(key, attrs)
         del attrs[key]
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_def(attrs: MessageMap[str, AttrDef], key: str, attr: AttrDef) -> bool:
     """Store a copy of `attr` if the key is new, and return whether it was."""
     try:
-        encoded = KINDS.whole.encode(attr)
+        encoded = WRITER.whole.encode(attr)
         if key in attrs:
             return False
-        KINDS.whole.store(attrs[key], encoded)
+        WRITER.whole.store(attrs[key], encoded)
         return True
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
@@ -82,7 +84,7 @@ def add_attr_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
         else:
             attrs[key].s = STR.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -96,12 +98,12 @@ def get_attr_str(attrs: MessageMap[str, AttrDef], key: str, default: object = NO
             attr = attrs[key]
             if (stored := attr.s) or attr.HasField("s"):
                 return stored
-            raise KINDS.mismatch(STR, attr)
+            raise READER.mismatch(STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_int(attrs: MessageMap[str, AttrDef], key: str, value: int | NumpyScalar[int]) -> None:
@@ -112,7 +114,7 @@ def add_attr_int(attrs: MessageMap[str, AttrDef], key: str, value: int | NumpySc
         else:
             attrs[key].i = INT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -126,12 +128,12 @@ def get_attr_int(attrs: MessageMap[str, AttrDef], key: str, default: object = NO
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return stored
-            raise KINDS.mismatch(INT, attr)
+            raise READER.mismatch(INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_int32(
@@ -144,7 +146,7 @@ def add_attr_int32(
         else:
             attrs[key].i = INT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -160,12 +162,12 @@ def get_attr_int32(
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return INT32.decode(stored)
-            raise KINDS.mismatch(INT32, attr)
+            raise READER.mismatch(INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_uint32(
@@ -178,7 +180,7 @@ def add_attr_uint32(
         else:
             attrs[key].u = UINT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -194,12 +196,12 @@ def get_attr_uint32(
             attr = attrs[key]
             if (stored := attr.u) or attr.HasField("u"):
                 return stored
-            raise KINDS.mismatch(UINT32, attr)
+            raise READER.mismatch(UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_bool(
@@ -212,7 +214,7 @@ def add_attr_bool(
         else:
             attrs[key].b = BOOL.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -228,12 +230,12 @@ def get_attr_bool(
             attr = attrs[key]
             if (stored := attr.b) or attr.HasField("b"):
                 return stored
-            raise KINDS.mismatch(BOOL, attr)
+            raise READER.mismatch(BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_float(
@@ -246,7 +248,7 @@ def add_attr_float(
         else:
             attrs[key].f = FLOAT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -262,12 +264,12 @@ def get_attr_float(
             attr = attrs[key]
             if (stored := attr.f) or attr.HasField("f"):
                 return stored
-            raise KINDS.mismatch(FLOAT, attr)
+            raise READER.mismatch(FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_bytes(
@@ -280,7 +282,7 @@ def add_attr_bytes(
         else:
             attrs[key].bt = BYTES.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -296,21 +298,21 @@ def get_attr_bytes(
             attr = attrs[key]
             if (stored := attr.bt) or attr.HasField("bt"):
                 return stored
-            raise KINDS.mismatch(BYTES, attr)
+            raise READER.mismatch(BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_named_attrs(attrs: MessageMap[str, AttrDef], key: str, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever the key held."""
     try:
-        encoded = NAMED_ATTRS.encode(value)
+        encoded = NAMED_ATTRS.encode_for(attrs, value)
         NAMED_ATTRS.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -328,21 +330,21 @@ def get_attr_named_attrs(
             attr = attrs[key]
             if attr.HasField("func"):
                 return attr.func
-            raise KINDS.mismatch(NAMED_ATTRS, attr)
+            raise READER.mismatch(NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
     """Append one element to a list of str, which a missing key starts."""
     try:
         encoded = LIST_STR.encode_item(value, "set_attr_list_str")
-        KINDS.append(LIST_STR, attrs[key], encoded)
+        WRITER.append(LIST_STR, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, values: Values[str]) -> None:
@@ -351,7 +353,7 @@ def set_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, values: Values[
         encoded = LIST_STR.encode(values)
         LIST_STR.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -369,29 +371,27 @@ def get_attr_list_str(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_str(attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex) -> str:
-    """Return one element of a list of str, in constant time."""
+    """Return one element of a list of str, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return LIST_STR.item(items, index)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_str(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -399,13 +399,12 @@ def get_attr_list_size_str(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_int(
@@ -414,9 +413,9 @@ def add_attr_list_int(
     """Append one element to a list of int, which a missing key starts."""
     try:
         encoded = LIST_INT.encode_item(value, "set_attr_list_int")
-        KINDS.append(LIST_INT, attrs[key], encoded)
+        WRITER.append(LIST_INT, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_int(
@@ -427,7 +426,7 @@ def set_attr_list_int(
         encoded = LIST_INT.encode(values)
         LIST_INT.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -445,29 +444,27 @@ def get_attr_list_int(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_int(attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int, in constant time."""
+    """Return one element of a list of int, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return LIST_INT.item(items, index)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_int(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -475,13 +472,12 @@ def get_attr_list_size_int(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_int32(
@@ -490,9 +486,9 @@ def add_attr_list_int32(
     """Append one element to a list of int32, which a missing key starts."""
     try:
         encoded = LIST_INT32.encode_item(value, "set_attr_list_int32")
-        KINDS.append(LIST_INT32, attrs[key], encoded)
+        WRITER.append(LIST_INT32, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_int32(
@@ -503,7 +499,7 @@ def set_attr_list_int32(
         encoded = LIST_INT32.encode(values)
         LIST_INT32.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -523,31 +519,29 @@ def get_attr_list_int32(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return INT32.decode_all(items)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_int32(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> int:
-    """Return one element of a list of int32, in constant time."""
+    """Return one element of a list of int32, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return LIST_INT32.item(items, index)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_int32(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -555,13 +549,12 @@ def get_attr_list_size_int32(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_uint32(
@@ -570,9 +563,9 @@ def add_attr_list_uint32(
     """Append one element to a list of uint32, which a missing key starts."""
     try:
         encoded = LIST_UINT32.encode_item(value, "set_attr_list_uint32")
-        KINDS.append(LIST_UINT32, attrs[key], encoded)
+        WRITER.append(LIST_UINT32, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_uint32(
@@ -583,7 +576,7 @@ def set_attr_list_uint32(
         encoded = LIST_UINT32.encode(values)
         LIST_UINT32.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -603,31 +596,29 @@ def get_attr_list_uint32(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_uint32(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> int:
-    """Return one element of a list of uint32, in constant time."""
+    """Return one element of a list of uint32, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return LIST_UINT32.item(items, index)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_uint32(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -635,13 +626,12 @@ def get_attr_list_size_uint32(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_bool(
@@ -650,9 +640,9 @@ def add_attr_list_bool(
     """Append one element to a list of bool, which a missing key starts."""
     try:
         encoded = LIST_BOOL.encode_item(value, "set_attr_list_bool")
-        KINDS.append(LIST_BOOL, attrs[key], encoded)
+        WRITER.append(LIST_BOOL, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_bool(
@@ -663,7 +653,7 @@ def set_attr_list_bool(
         encoded = LIST_BOOL.encode(values)
         LIST_BOOL.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -683,31 +673,29 @@ def get_attr_list_bool(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_bool(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> bool:
-    """Return one element of a list of bool, in constant time."""
+    """Return one element of a list of bool, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return LIST_BOOL.item(items, index)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_bool(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -715,13 +703,12 @@ def get_attr_list_size_bool(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_float(
@@ -730,9 +717,9 @@ def add_attr_list_float(
     """Append one element to a list of float, which a missing key starts."""
     try:
         encoded = LIST_FLOAT.encode_item(value, "set_attr_list_float")
-        KINDS.append(LIST_FLOAT, attrs[key], encoded)
+        WRITER.append(LIST_FLOAT, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_float(
@@ -743,7 +730,7 @@ def set_attr_list_float(
         encoded = LIST_FLOAT.encode(values)
         LIST_FLOAT.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -763,31 +750,29 @@ def get_attr_list_float(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_float(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> float:
-    """Return one element of a list of float, in constant time."""
+    """Return one element of a list of float, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return LIST_FLOAT.item(items, index)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_float(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -795,13 +780,12 @@ def get_attr_list_size_float(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_bytes(
@@ -810,9 +794,9 @@ def add_attr_list_bytes(
     """Append one element to a list of bytes, which a missing key starts."""
     try:
         encoded = LIST_BYTES.encode_item(value, "set_attr_list_bytes")
-        KINDS.append(LIST_BYTES, attrs[key], encoded)
+        WRITER.append(LIST_BYTES, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_bytes(
@@ -823,7 +807,7 @@ def set_attr_list_bytes(
         encoded = LIST_BYTES.encode(values)
         LIST_BYTES.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -843,31 +827,29 @@ def get_attr_list_bytes(
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_bytes(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> bytes:
-    """Return one element of a list of bytes, in constant time."""
+    """Return one element of a list of bytes, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return LIST_BYTES.item(items, index)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_bytes(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -875,10 +857,9 @@ def get_attr_list_size_bytes(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None

@@ -12,11 +12,13 @@ from geattr.runtime import (
     BytesKind,
     FloatKind,
     IntKind,
-    KindTable,
+    Kinds,
     ListKind,
     MessageKind,
-    Repeated,
+    OneofLayout,
+    Reader,
     StrKind,
+    Writer,
 )
 
 from .messages import AttrDef, NamedAttrs
@@ -41,28 +43,28 @@ class ValueType(IntEnum):
     LIST_UINT32 = 1106
 
 
-STR: Final = StrKind("str", "s", in_bytes=False)
-INT: Final = IntKind("int", "i", low=-(2**63), high=2**63 - 1)
-INT32: Final = IntKind("int32", "i", low=-(2**31), high=2**31 - 1, narrows=True)
-UINT32: Final = IntKind("uint32", "u", low=0, high=2**32 - 1)
-BOOL: Final = BoolKind("bool", "b")
-FLOAT: Final = FloatKind("float", "f", bits=32)
-BYTES: Final = BytesKind("bytes", "bt")
-NAMED_ATTRS: Final = MessageKind("named_attrs", "func", message=NamedAttrs)
+LAYOUT: Final = OneofLayout(AttrDef, "value", list_field="list")
 
-LIST_STR: Final = ListKind(STR, "list", Repeated("s", 2))
-LIST_INT: Final = ListKind(INT, "list", Repeated("i", 3))
-LIST_INT32: Final = ListKind(INT32, "list", Repeated("i", 3))
-LIST_UINT32: Final = ListKind(UINT32, "list", Repeated("u", 6))
-LIST_BOOL: Final = ListKind(BOOL, "list", Repeated("b", 5))
-LIST_FLOAT: Final = ListKind(FLOAT, "list", Repeated("f", 4))
-LIST_BYTES: Final = ListKind(BYTES, "list", Repeated("bt", 7))
+STR: Final = StrKind("str", LAYOUT.slot("s"), in_bytes=False)
+INT: Final = IntKind("int", LAYOUT.slot("i"), low=-(2**63), high=2**63 - 1)
+INT32: Final = IntKind("int32", LAYOUT.slot("i"), low=-(2**31), high=2**31 - 1, narrows=True)
+UINT32: Final = IntKind("uint32", LAYOUT.slot("u"), low=0, high=2**32 - 1)
+BOOL: Final = BoolKind("bool", LAYOUT.slot("b"))
+FLOAT: Final = FloatKind("float", LAYOUT.slot("f"), bits=32)
+BYTES: Final = BytesKind("bytes", LAYOUT.slot("bt"))
+NAMED_ATTRS: Final = MessageKind("named_attrs", LAYOUT.slot("func"), message=NamedAttrs)
 
-KINDS: Final = KindTable(
-    AttrDef,
-    oneof="value",
-    none=ValueType.NONE,
-    kinds={
+LIST_STR: Final = ListKind(STR, LAYOUT.list_slot("list.s"))
+LIST_INT: Final = ListKind(INT, LAYOUT.list_slot("list.i"))
+LIST_INT32: Final = ListKind(INT32, LAYOUT.list_slot("list.i"))
+LIST_UINT32: Final = ListKind(UINT32, LAYOUT.list_slot("list.u"))
+LIST_BOOL: Final = ListKind(BOOL, LAYOUT.list_slot("list.b"))
+LIST_FLOAT: Final = ListKind(FLOAT, LAYOUT.list_slot("list.f"))
+LIST_BYTES: Final = ListKind(BYTES, LAYOUT.list_slot("list.bt"))
+
+KINDS: Final = Kinds(
+    ValueType.NONE,
+    {
         ValueType.STRING: STR,
         ValueType.INT: INT,
         ValueType.UINT32: UINT32,
@@ -77,4 +79,7 @@ KINDS: Final = KindTable(
         ValueType.LIST_FLOAT: LIST_FLOAT,
         ValueType.LIST_BYTES: LIST_BYTES,
     },
+    narrow=[INT32, LIST_INT32],
 )
+READER: Final = Reader(LAYOUT, KINDS)
+WRITER: Final = Writer(READER)

@@ -25,7 +25,6 @@ from .kinds import (
     FLOAT,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_FLOAT,
@@ -34,8 +33,10 @@ from .kinds import (
     LIST_STR,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, ModelDef, NamedAttrs
 
@@ -63,10 +64,10 @@ def del_model_attr(model: ModelDef, key: str) -> None:
 def add_model_attr_def(model: ModelDef, key: str, attr: AttrDef) -> bool:
     """Store a copy of `attr` if the key is new, and return whether it was."""
     try:
-        encoded = KINDS.whole.encode(attr)
+        encoded = WRITER.whole.encode(attr)
         if key in model.attr:
             return False
-        KINDS.whole.store(model.attr[key], encoded)
+        WRITER.whole.store(model.attr[key], encoded)
         return True
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -80,7 +81,7 @@ def add_model_attr_str(model: ModelDef, key: str, value: str) -> None:
         else:
             model.attr[key].s = STR.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -90,14 +91,13 @@ def get_model_attr_str(model: ModelDef, key: str, default: _T) -> str | _T: ...
 def get_model_attr_str(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the str value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.s) or attr.HasField("s"):
                 return stored
-            raise KINDS.mismatch(STR, attr)
+            raise READER.mismatch(STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -111,7 +111,7 @@ def add_model_attr_int(model: ModelDef, key: str, value: int | NumpyScalar[int])
         else:
             model.attr[key].i = INT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -121,14 +121,13 @@ def get_model_attr_int(model: ModelDef, key: str, default: _T) -> int | _T: ...
 def get_model_attr_int(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return stored
-            raise KINDS.mismatch(INT, attr)
+            raise READER.mismatch(INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -142,7 +141,7 @@ def add_model_attr_int32(model: ModelDef, key: str, value: int | NumpyScalar[int
         else:
             model.attr[key].i = INT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -152,14 +151,13 @@ def get_model_attr_int32(model: ModelDef, key: str, default: _T) -> int | _T: ..
 def get_model_attr_int32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int32 value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return INT32.decode(stored)
-            raise KINDS.mismatch(INT32, attr)
+            raise READER.mismatch(INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -173,7 +171,7 @@ def add_model_attr_uint32(model: ModelDef, key: str, value: int | NumpyScalar[in
         else:
             model.attr[key].u = UINT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -183,14 +181,13 @@ def get_model_attr_uint32(model: ModelDef, key: str, default: _T) -> int | _T: .
 def get_model_attr_uint32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the uint32 value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.u) or attr.HasField("u"):
                 return stored
-            raise KINDS.mismatch(UINT32, attr)
+            raise READER.mismatch(UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -204,7 +201,7 @@ def add_model_attr_bool(model: ModelDef, key: str, value: bool | NumpyScalar[boo
         else:
             model.attr[key].b = BOOL.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -214,14 +211,13 @@ def get_model_attr_bool(model: ModelDef, key: str, default: _T) -> bool | _T: ..
 def get_model_attr_bool(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bool value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.b) or attr.HasField("b"):
                 return stored
-            raise KINDS.mismatch(BOOL, attr)
+            raise READER.mismatch(BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -235,7 +231,7 @@ def add_model_attr_float(model: ModelDef, key: str, value: float | NumpyScalar[f
         else:
             model.attr[key].f = FLOAT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -245,14 +241,13 @@ def get_model_attr_float(model: ModelDef, key: str, default: _T) -> float | _T: 
 def get_model_attr_float(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the float value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.f) or attr.HasField("f"):
                 return stored
-            raise KINDS.mismatch(FLOAT, attr)
+            raise READER.mismatch(FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -266,7 +261,7 @@ def add_model_attr_bytes(model: ModelDef, key: str, value: bytes | bytearray | m
         else:
             model.attr[key].bt = BYTES.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -276,14 +271,13 @@ def get_model_attr_bytes(model: ModelDef, key: str, default: _T) -> bytes | _T: 
 def get_model_attr_bytes(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bytes value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.bt) or attr.HasField("bt"):
                 return stored
-            raise KINDS.mismatch(BYTES, attr)
+            raise READER.mismatch(BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -292,10 +286,10 @@ def get_model_attr_bytes(model: ModelDef, key: str, default: object = NO_DEFAULT
 def add_model_attr_named_attrs(model: ModelDef, key: str, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever the key held."""
     try:
-        encoded = NAMED_ATTRS.encode(value)
+        encoded = NAMED_ATTRS.encode_for(model, value)
         NAMED_ATTRS.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -305,14 +299,13 @@ def get_model_attr_named_attrs(model: ModelDef, key: str, default: _T) -> NamedA
 def get_model_attr_named_attrs(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the named attrs value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("func"):
                 return attr.func
-            raise KINDS.mismatch(NAMED_ATTRS, attr)
+            raise READER.mismatch(NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -322,9 +315,9 @@ def add_model_attr_list_str(model: ModelDef, key: str, value: str) -> None:
     """Append one element to a list of str, which a missing key starts."""
     try:
         encoded = LIST_STR.encode_item(value, "set_model_attr_list_str")
-        KINDS.append(LIST_STR, model.attr[key], encoded)
+        WRITER.append(LIST_STR, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_str(model: ModelDef, key: str, values: Values[str]) -> None:
@@ -333,7 +326,7 @@ def set_model_attr_list_str(model: ModelDef, key: str, values: Values[str]) -> N
         encoded = LIST_STR.encode(values)
         LIST_STR.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -345,31 +338,27 @@ def get_model_attr_list_str(model: ModelDef, key: str, default: _T) -> list[str]
 def get_model_attr_list_str(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of str, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_str(model: ModelDef, key: str, index: SupportsIndex) -> str:
-    """Return one element of a list of str, in constant time."""
+    """Return one element of a list of str, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return LIST_STR.item(items, index)
-            raise KINDS.mismatch(LIST_STR, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_STR, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -377,13 +366,11 @@ def get_model_attr_list_item_str(model: ModelDef, key: str, index: SupportsIndex
 def get_model_attr_list_size_str(model: ModelDef, key: str) -> int:
     """Return the length of a list of str, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -393,9 +380,9 @@ def add_model_attr_list_int(model: ModelDef, key: str, value: int | NumpyScalar[
     """Append one element to a list of int, which a missing key starts."""
     try:
         encoded = LIST_INT.encode_item(value, "set_model_attr_list_int")
-        KINDS.append(LIST_INT, model.attr[key], encoded)
+        WRITER.append(LIST_INT, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_int(
@@ -406,7 +393,7 @@ def set_model_attr_list_int(
         encoded = LIST_INT.encode(values)
         LIST_INT.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -418,31 +405,27 @@ def get_model_attr_list_int(model: ModelDef, key: str, default: _T) -> list[int]
 def get_model_attr_list_int(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_int(model: ModelDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int, in constant time."""
+    """Return one element of a list of int, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return LIST_INT.item(items, index)
-            raise KINDS.mismatch(LIST_INT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -450,13 +433,11 @@ def get_model_attr_list_item_int(model: ModelDef, key: str, index: SupportsIndex
 def get_model_attr_list_size_int(model: ModelDef, key: str) -> int:
     """Return the length of a list of int, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -466,9 +447,9 @@ def add_model_attr_list_int32(model: ModelDef, key: str, value: int | NumpyScala
     """Append one element to a list of int32, which a missing key starts."""
     try:
         encoded = LIST_INT32.encode_item(value, "set_model_attr_list_int32")
-        KINDS.append(LIST_INT32, model.attr[key], encoded)
+        WRITER.append(LIST_INT32, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_int32(
@@ -479,7 +460,7 @@ def set_model_attr_list_int32(
         encoded = LIST_INT32.encode(values)
         LIST_INT32.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -491,31 +472,27 @@ def get_model_attr_list_int32(model: ModelDef, key: str, default: _T) -> list[in
 def get_model_attr_list_int32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int32, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return INT32.decode_all(items)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_int32(model: ModelDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int32, in constant time."""
+    """Return one element of a list of int32, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return LIST_INT32.item(items, index)
-            raise KINDS.mismatch(LIST_INT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT32, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -523,13 +500,11 @@ def get_model_attr_list_item_int32(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_int32(model: ModelDef, key: str) -> int:
     """Return the length of a list of int32, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -539,9 +514,9 @@ def add_model_attr_list_uint32(model: ModelDef, key: str, value: int | NumpyScal
     """Append one element to a list of uint32, which a missing key starts."""
     try:
         encoded = LIST_UINT32.encode_item(value, "set_model_attr_list_uint32")
-        KINDS.append(LIST_UINT32, model.attr[key], encoded)
+        WRITER.append(LIST_UINT32, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_uint32(
@@ -552,7 +527,7 @@ def set_model_attr_list_uint32(
         encoded = LIST_UINT32.encode(values)
         LIST_UINT32.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -564,31 +539,27 @@ def get_model_attr_list_uint32(model: ModelDef, key: str, default: _T) -> list[i
 def get_model_attr_list_uint32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of uint32, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_uint32(model: ModelDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of uint32, in constant time."""
+    """Return one element of a list of uint32, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return LIST_UINT32.item(items, index)
-            raise KINDS.mismatch(LIST_UINT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_UINT32, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -596,13 +567,11 @@ def get_model_attr_list_item_uint32(model: ModelDef, key: str, index: SupportsIn
 def get_model_attr_list_size_uint32(model: ModelDef, key: str) -> int:
     """Return the length of a list of uint32, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -612,9 +581,9 @@ def add_model_attr_list_bool(model: ModelDef, key: str, value: bool | NumpyScala
     """Append one element to a list of bool, which a missing key starts."""
     try:
         encoded = LIST_BOOL.encode_item(value, "set_model_attr_list_bool")
-        KINDS.append(LIST_BOOL, model.attr[key], encoded)
+        WRITER.append(LIST_BOOL, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_bool(
@@ -625,7 +594,7 @@ def set_model_attr_list_bool(
         encoded = LIST_BOOL.encode(values)
         LIST_BOOL.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -637,31 +606,27 @@ def get_model_attr_list_bool(model: ModelDef, key: str, default: _T) -> list[boo
 def get_model_attr_list_bool(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bool, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_bool(model: ModelDef, key: str, index: SupportsIndex) -> bool:
-    """Return one element of a list of bool, in constant time."""
+    """Return one element of a list of bool, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return LIST_BOOL.item(items, index)
-            raise KINDS.mismatch(LIST_BOOL, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BOOL, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -669,13 +634,11 @@ def get_model_attr_list_item_bool(model: ModelDef, key: str, index: SupportsInde
 def get_model_attr_list_size_bool(model: ModelDef, key: str) -> int:
     """Return the length of a list of bool, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -685,9 +648,9 @@ def add_model_attr_list_float(model: ModelDef, key: str, value: float | NumpySca
     """Append one element to a list of float, which a missing key starts."""
     try:
         encoded = LIST_FLOAT.encode_item(value, "set_model_attr_list_float")
-        KINDS.append(LIST_FLOAT, model.attr[key], encoded)
+        WRITER.append(LIST_FLOAT, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_float(
@@ -698,7 +661,7 @@ def set_model_attr_list_float(
         encoded = LIST_FLOAT.encode(values)
         LIST_FLOAT.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -710,31 +673,27 @@ def get_model_attr_list_float(model: ModelDef, key: str, default: _T) -> list[fl
 def get_model_attr_list_float(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of float, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_float(model: ModelDef, key: str, index: SupportsIndex) -> float:
-    """Return one element of a list of float, in constant time."""
+    """Return one element of a list of float, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return LIST_FLOAT.item(items, index)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_FLOAT, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -742,13 +701,11 @@ def get_model_attr_list_item_float(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_float(model: ModelDef, key: str) -> int:
     """Return the length of a list of float, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -760,9 +717,9 @@ def add_model_attr_list_bytes(
     """Append one element to a list of bytes, which a missing key starts."""
     try:
         encoded = LIST_BYTES.encode_item(value, "set_model_attr_list_bytes")
-        KINDS.append(LIST_BYTES, model.attr[key], encoded)
+        WRITER.append(LIST_BYTES, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_bytes(
@@ -773,7 +730,7 @@ def set_model_attr_list_bytes(
         encoded = LIST_BYTES.encode(values)
         LIST_BYTES.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -785,31 +742,27 @@ def get_model_attr_list_bytes(model: ModelDef, key: str, default: _T) -> list[by
 def get_model_attr_list_bytes(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bytes, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_bytes(model: ModelDef, key: str, index: SupportsIndex) -> bytes:
-    """Return one element of a list of bytes, in constant time."""
+    """Return one element of a list of bytes, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return LIST_BYTES.item(items, index)
-            raise KINDS.mismatch(LIST_BYTES, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BYTES, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -817,13 +770,11 @@ def get_model_attr_list_item_bytes(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_bytes(model: ModelDef, key: str) -> int:
     """Return the length of a list of bytes, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None

@@ -25,7 +25,6 @@ from .kinds import (
     FLOAT,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_FLOAT,
@@ -34,8 +33,10 @@ from .kinds import (
     LIST_STR,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, NamedAttrs, OpDef
 
@@ -63,10 +64,10 @@ def del_op_attr(op: OpDef, key: str) -> None:
 def add_op_attr_def(op: OpDef, key: str, attr: AttrDef) -> bool:
     """Store a copy of `attr` if the key is new, and return whether it was."""
     try:
-        encoded = KINDS.whole.encode(attr)
+        encoded = WRITER.whole.encode(attr)
         if key in op.attr:
             return False
-        KINDS.whole.store(op.attr[key], encoded)
+        WRITER.whole.store(op.attr[key], encoded)
         return True
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -80,7 +81,7 @@ def add_op_attr_str(op: OpDef, key: str, value: str) -> None:
         else:
             op.attr[key].s = STR.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -90,14 +91,13 @@ def get_op_attr_str(op: OpDef, key: str, default: _T) -> str | _T: ...
 def get_op_attr_str(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the str value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.s) or attr.HasField("s"):
                 return stored
-            raise KINDS.mismatch(STR, attr)
+            raise READER.mismatch(STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -111,7 +111,7 @@ def add_op_attr_int(op: OpDef, key: str, value: int | NumpyScalar[int]) -> None:
         else:
             op.attr[key].i = INT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -121,14 +121,13 @@ def get_op_attr_int(op: OpDef, key: str, default: _T) -> int | _T: ...
 def get_op_attr_int(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return stored
-            raise KINDS.mismatch(INT, attr)
+            raise READER.mismatch(INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -142,7 +141,7 @@ def add_op_attr_int32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> Non
         else:
             op.attr[key].i = INT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -152,14 +151,13 @@ def get_op_attr_int32(op: OpDef, key: str, default: _T) -> int | _T: ...
 def get_op_attr_int32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int32 value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return INT32.decode(stored)
-            raise KINDS.mismatch(INT32, attr)
+            raise READER.mismatch(INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -173,7 +171,7 @@ def add_op_attr_uint32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> No
         else:
             op.attr[key].u = UINT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -183,14 +181,13 @@ def get_op_attr_uint32(op: OpDef, key: str, default: _T) -> int | _T: ...
 def get_op_attr_uint32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the uint32 value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.u) or attr.HasField("u"):
                 return stored
-            raise KINDS.mismatch(UINT32, attr)
+            raise READER.mismatch(UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -204,7 +201,7 @@ def add_op_attr_bool(op: OpDef, key: str, value: bool | NumpyScalar[bool]) -> No
         else:
             op.attr[key].b = BOOL.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -214,14 +211,13 @@ def get_op_attr_bool(op: OpDef, key: str, default: _T) -> bool | _T: ...
 def get_op_attr_bool(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bool value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.b) or attr.HasField("b"):
                 return stored
-            raise KINDS.mismatch(BOOL, attr)
+            raise READER.mismatch(BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -235,7 +231,7 @@ def add_op_attr_float(op: OpDef, key: str, value: float | NumpyScalar[float]) ->
         else:
             op.attr[key].f = FLOAT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -245,14 +241,13 @@ def get_op_attr_float(op: OpDef, key: str, default: _T) -> float | _T: ...
 def get_op_attr_float(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the float value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.f) or attr.HasField("f"):
                 return stored
-            raise KINDS.mismatch(FLOAT, attr)
+            raise READER.mismatch(FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -266,7 +261,7 @@ def add_op_attr_bytes(op: OpDef, key: str, value: bytes | bytearray | memoryview
         else:
             op.attr[key].bt = BYTES.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -276,14 +271,13 @@ def get_op_attr_bytes(op: OpDef, key: str, default: _T) -> bytes | _T: ...
 def get_op_attr_bytes(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bytes value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.bt) or attr.HasField("bt"):
                 return stored
-            raise KINDS.mismatch(BYTES, attr)
+            raise READER.mismatch(BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -292,10 +286,10 @@ def get_op_attr_bytes(op: OpDef, key: str, default: object = NO_DEFAULT) -> obje
 def add_op_attr_named_attrs(op: OpDef, key: str, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever the key held."""
     try:
-        encoded = NAMED_ATTRS.encode(value)
+        encoded = NAMED_ATTRS.encode_for(op, value)
         NAMED_ATTRS.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -305,14 +299,13 @@ def get_op_attr_named_attrs(op: OpDef, key: str, default: _T) -> NamedAttrs | _T
 def get_op_attr_named_attrs(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the named attrs value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("func"):
                 return attr.func
-            raise KINDS.mismatch(NAMED_ATTRS, attr)
+            raise READER.mismatch(NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -322,9 +315,9 @@ def add_op_attr_list_str(op: OpDef, key: str, value: str) -> None:
     """Append one element to a list of str, which a missing key starts."""
     try:
         encoded = LIST_STR.encode_item(value, "set_op_attr_list_str")
-        KINDS.append(LIST_STR, op.attr[key], encoded)
+        WRITER.append(LIST_STR, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_str(op: OpDef, key: str, values: Values[str]) -> None:
@@ -333,7 +326,7 @@ def set_op_attr_list_str(op: OpDef, key: str, values: Values[str]) -> None:
         encoded = LIST_STR.encode(values)
         LIST_STR.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -345,31 +338,27 @@ def get_op_attr_list_str(op: OpDef, key: str, default: _T) -> list[str] | _T: ..
 def get_op_attr_list_str(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of str, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_str(op: OpDef, key: str, index: SupportsIndex) -> str:
-    """Return one element of a list of str, in constant time."""
+    """Return one element of a list of str, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return LIST_STR.item(items, index)
-            raise KINDS.mismatch(LIST_STR, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_STR, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -377,13 +366,11 @@ def get_op_attr_list_item_str(op: OpDef, key: str, index: SupportsIndex) -> str:
 def get_op_attr_list_size_str(op: OpDef, key: str) -> int:
     """Return the length of a list of str, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.s
-            if items or LIST_STR.holds(attr):
+            if (items := attr.list.s) or LIST_STR.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -393,9 +380,9 @@ def add_op_attr_list_int(op: OpDef, key: str, value: int | NumpyScalar[int]) -> 
     """Append one element to a list of int, which a missing key starts."""
     try:
         encoded = LIST_INT.encode_item(value, "set_op_attr_list_int")
-        KINDS.append(LIST_INT, op.attr[key], encoded)
+        WRITER.append(LIST_INT, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_int(op: OpDef, key: str, values: Values[int | NumpyScalar[int]]) -> None:
@@ -404,7 +391,7 @@ def set_op_attr_list_int(op: OpDef, key: str, values: Values[int | NumpyScalar[i
         encoded = LIST_INT.encode(values)
         LIST_INT.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -416,31 +403,27 @@ def get_op_attr_list_int(op: OpDef, key: str, default: _T) -> list[int] | _T: ..
 def get_op_attr_list_int(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_int(op: OpDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int, in constant time."""
+    """Return one element of a list of int, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return LIST_INT.item(items, index)
-            raise KINDS.mismatch(LIST_INT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -448,13 +431,11 @@ def get_op_attr_list_item_int(op: OpDef, key: str, index: SupportsIndex) -> int:
 def get_op_attr_list_size_int(op: OpDef, key: str) -> int:
     """Return the length of a list of int, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT.holds(attr):
+            if (items := attr.list.i) or LIST_INT.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -464,9 +445,9 @@ def add_op_attr_list_int32(op: OpDef, key: str, value: int | NumpyScalar[int]) -
     """Append one element to a list of int32, which a missing key starts."""
     try:
         encoded = LIST_INT32.encode_item(value, "set_op_attr_list_int32")
-        KINDS.append(LIST_INT32, op.attr[key], encoded)
+        WRITER.append(LIST_INT32, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_int32(op: OpDef, key: str, values: Values[int | NumpyScalar[int]]) -> None:
@@ -475,7 +456,7 @@ def set_op_attr_list_int32(op: OpDef, key: str, values: Values[int | NumpyScalar
         encoded = LIST_INT32.encode(values)
         LIST_INT32.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -487,31 +468,27 @@ def get_op_attr_list_int32(op: OpDef, key: str, default: _T) -> list[int] | _T: 
 def get_op_attr_list_int32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int32, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return INT32.decode_all(items)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_int32(op: OpDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int32, in constant time."""
+    """Return one element of a list of int32, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return LIST_INT32.item(items, index)
-            raise KINDS.mismatch(LIST_INT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT32, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -519,13 +496,11 @@ def get_op_attr_list_item_int32(op: OpDef, key: str, index: SupportsIndex) -> in
 def get_op_attr_list_size_int32(op: OpDef, key: str) -> int:
     """Return the length of a list of int32, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.i
-            if items or LIST_INT32.holds(attr):
+            if (items := attr.list.i) or LIST_INT32.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -535,9 +510,9 @@ def add_op_attr_list_uint32(op: OpDef, key: str, value: int | NumpyScalar[int]) 
     """Append one element to a list of uint32, which a missing key starts."""
     try:
         encoded = LIST_UINT32.encode_item(value, "set_op_attr_list_uint32")
-        KINDS.append(LIST_UINT32, op.attr[key], encoded)
+        WRITER.append(LIST_UINT32, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_uint32(op: OpDef, key: str, values: Values[int | NumpyScalar[int]]) -> None:
@@ -546,7 +521,7 @@ def set_op_attr_list_uint32(op: OpDef, key: str, values: Values[int | NumpyScala
         encoded = LIST_UINT32.encode(values)
         LIST_UINT32.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -558,31 +533,27 @@ def get_op_attr_list_uint32(op: OpDef, key: str, default: _T) -> list[int] | _T:
 def get_op_attr_list_uint32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of uint32, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_uint32(op: OpDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of uint32, in constant time."""
+    """Return one element of a list of uint32, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return LIST_UINT32.item(items, index)
-            raise KINDS.mismatch(LIST_UINT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_UINT32, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -590,13 +561,11 @@ def get_op_attr_list_item_uint32(op: OpDef, key: str, index: SupportsIndex) -> i
 def get_op_attr_list_size_uint32(op: OpDef, key: str) -> int:
     """Return the length of a list of uint32, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.u
-            if items or LIST_UINT32.holds(attr):
+            if (items := attr.list.u) or LIST_UINT32.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -606,9 +575,9 @@ def add_op_attr_list_bool(op: OpDef, key: str, value: bool | NumpyScalar[bool]) 
     """Append one element to a list of bool, which a missing key starts."""
     try:
         encoded = LIST_BOOL.encode_item(value, "set_op_attr_list_bool")
-        KINDS.append(LIST_BOOL, op.attr[key], encoded)
+        WRITER.append(LIST_BOOL, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_bool(op: OpDef, key: str, values: Values[bool | NumpyScalar[bool]]) -> None:
@@ -617,7 +586,7 @@ def set_op_attr_list_bool(op: OpDef, key: str, values: Values[bool | NumpyScalar
         encoded = LIST_BOOL.encode(values)
         LIST_BOOL.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -629,31 +598,27 @@ def get_op_attr_list_bool(op: OpDef, key: str, default: _T) -> list[bool] | _T: 
 def get_op_attr_list_bool(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bool, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_bool(op: OpDef, key: str, index: SupportsIndex) -> bool:
-    """Return one element of a list of bool, in constant time."""
+    """Return one element of a list of bool, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return LIST_BOOL.item(items, index)
-            raise KINDS.mismatch(LIST_BOOL, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BOOL, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -661,13 +626,11 @@ def get_op_attr_list_item_bool(op: OpDef, key: str, index: SupportsIndex) -> boo
 def get_op_attr_list_size_bool(op: OpDef, key: str) -> int:
     """Return the length of a list of bool, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.b
-            if items or LIST_BOOL.holds(attr):
+            if (items := attr.list.b) or LIST_BOOL.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -677,9 +640,9 @@ def add_op_attr_list_float(op: OpDef, key: str, value: float | NumpyScalar[float
     """Append one element to a list of float, which a missing key starts."""
     try:
         encoded = LIST_FLOAT.encode_item(value, "set_op_attr_list_float")
-        KINDS.append(LIST_FLOAT, op.attr[key], encoded)
+        WRITER.append(LIST_FLOAT, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_float(op: OpDef, key: str, values: Values[float | NumpyScalar[float]]) -> None:
@@ -688,7 +651,7 @@ def set_op_attr_list_float(op: OpDef, key: str, values: Values[float | NumpyScal
         encoded = LIST_FLOAT.encode(values)
         LIST_FLOAT.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -700,31 +663,27 @@ def get_op_attr_list_float(op: OpDef, key: str, default: _T) -> list[float] | _T
 def get_op_attr_list_float(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of float, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_float(op: OpDef, key: str, index: SupportsIndex) -> float:
-    """Return one element of a list of float, in constant time."""
+    """Return one element of a list of float, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return LIST_FLOAT.item(items, index)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_FLOAT, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -732,13 +691,11 @@ def get_op_attr_list_item_float(op: OpDef, key: str, index: SupportsIndex) -> fl
 def get_op_attr_list_size_float(op: OpDef, key: str) -> int:
     """Return the length of a list of float, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.f
-            if items or LIST_FLOAT.holds(attr):
+            if (items := attr.list.f) or LIST_FLOAT.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -748,9 +705,9 @@ def add_op_attr_list_bytes(op: OpDef, key: str, value: bytes | bytearray | memor
     """Append one element to a list of bytes, which a missing key starts."""
     try:
         encoded = LIST_BYTES.encode_item(value, "set_op_attr_list_bytes")
-        KINDS.append(LIST_BYTES, op.attr[key], encoded)
+        WRITER.append(LIST_BYTES, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_bytes(
@@ -761,7 +718,7 @@ def set_op_attr_list_bytes(
         encoded = LIST_BYTES.encode(values)
         LIST_BYTES.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -773,31 +730,27 @@ def get_op_attr_list_bytes(op: OpDef, key: str, default: _T) -> list[bytes] | _T
 def get_op_attr_list_bytes(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bytes, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return items[:]
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_bytes(op: OpDef, key: str, index: SupportsIndex) -> bytes:
-    """Return one element of a list of bytes, in constant time."""
+    """Return one element of a list of bytes, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return LIST_BYTES.item(items, index)
-            raise KINDS.mismatch(LIST_BYTES, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BYTES, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -805,13 +758,11 @@ def get_op_attr_list_item_bytes(op: OpDef, key: str, index: SupportsIndex) -> by
 def get_op_attr_list_size_bytes(op: OpDef, key: str) -> int:
     """Return the length of a list of bytes, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            items = attr.list.bt
-            if items or LIST_BYTES.holds(attr):
+            if (items := attr.list.bt) or LIST_BYTES.holds(attr):
                 return len(items)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None

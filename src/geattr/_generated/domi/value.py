@@ -4,12 +4,14 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 from geattr.runtime import (
     BaseValue,
     NumpyScalar,
     Schema,
     Values,
-    register,
+    register_schema,
 )
 
 from . import attr_map
@@ -28,8 +30,10 @@ from .kinds import (
     LIST_STR,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     UINT32,
+    WRITER,
     ValueType,
 )
 from .messages import AttrDef, NamedAttrs
@@ -39,7 +43,9 @@ class AttrValue(BaseValue[ValueType, AttrDef]):
     """One value of any kind. It keeps its kind once it has one."""
 
     __slots__ = ()
-    table = KINDS
+    reader = READER
+    writer = WRITER
+    table = KINDS  # LEGACY
 
     def get_str(self) -> str:
         """Return the str value."""
@@ -165,12 +171,6 @@ class AttrValue(BaseValue[ValueType, AttrDef]):
 def decode(attr: AttrDef) -> object:
     """Return any attribute as a Python value: `None` for no value, and an `AttrValue` if odd."""
     field = attr.WhichOneof("value")
-    if field == "list":
-        stored = attr.list
-        if len(filled := stored.ListFields()) == 1:
-            only, items = filled[0]
-            if kind := KINDS.by_items.get(only.name):
-                return kind.element.decode_all(items)
     if field == "s":
         return attr.s
     if field == "i":
@@ -185,29 +185,27 @@ def decode(attr: AttrDef) -> object:
         return attr.bt
     if field == "func":
         return attr.func
-    value = AttrValue.view(attr)
-    return value.get() if value.is_empty or KINDS.is_blank_list(attr) else value.copy()
+    return AttrValue.decode(attr)
 
 
-register(
-    Schema(
-        KINDS,
-        AttrValue,
-        decode,
-        getters={
-            STR: attr_map.get_attr_str,
-            INT: attr_map.get_attr_int,
-            UINT32: attr_map.get_attr_uint32,
-            BOOL: attr_map.get_attr_bool,
-            FLOAT: attr_map.get_attr_float,
-            BYTES: attr_map.get_attr_bytes,
-            NAMED_ATTRS: attr_map.get_attr_named_attrs,
-            LIST_STR: attr_map.get_attr_list_str,
-            LIST_INT: attr_map.get_attr_list_int,
-            LIST_UINT32: attr_map.get_attr_list_uint32,
-            LIST_BOOL: attr_map.get_attr_list_bool,
-            LIST_FLOAT: attr_map.get_attr_list_float,
-            LIST_BYTES: attr_map.get_attr_list_bytes,
-        },
-    )
+SCHEMA: Final = Schema(
+    AttrValue,
+    decode,
+    fields=["attr"],
+    getters={
+        STR: attr_map.get_attr_str,
+        INT: attr_map.get_attr_int,
+        UINT32: attr_map.get_attr_uint32,
+        BOOL: attr_map.get_attr_bool,
+        FLOAT: attr_map.get_attr_float,
+        BYTES: attr_map.get_attr_bytes,
+        NAMED_ATTRS: attr_map.get_attr_named_attrs,
+        LIST_STR: attr_map.get_attr_list_str,
+        LIST_INT: attr_map.get_attr_list_int,
+        LIST_UINT32: attr_map.get_attr_list_uint32,
+        LIST_BOOL: attr_map.get_attr_list_bool,
+        LIST_FLOAT: attr_map.get_attr_list_float,
+        LIST_BYTES: attr_map.get_attr_list_bytes,
+    },
 )
+register_schema(SCHEMA)

@@ -2,6 +2,7 @@
 # Do not edit. To regenerate, run: python -m codegen
 """The typed attribute API for `AttrDef`."""
 
+from . import _version as _version
 from .attr_def import (
     add_attr_def_list_bool,
     add_attr_def_list_bytes,
@@ -137,17 +138,29 @@ from .attr_map import (
 )
 from .kinds import ValueType
 from .messages import (
+    ApiInfoDef,
+    AscendCIROpAttrGroupsDef,
+    AscGraphAttrGroupsDef,
+    AscIrAttrDef,
+    AscNodeAttrGroupsDef,
+    AscTensorAttrGroupsDef,
     AttrDef,
     AttrGroupDef,
     AttrGroups,
     AttributeDef,
+    AxisDef,
     GraphDef,
     InputSourceDef,
+    MemAttrDef,
+    MemBufAttrDef,
+    MemOptAttrDef,
+    MemQueueAttrDef,
     ModelDef,
     NamedAttrs,
     OpDef,
     OtherGroupDef,
     ReplacementDef,
+    SchedInfoDef,
     ShapeDef,
     ShapeEnvAttrGroupsDef,
     ShapeEnvSettingDef,
@@ -156,6 +169,8 @@ from .messages import (
     TensorDef,
     TensorDescAttrGroupsDef,
     TensorDescriptor,
+    TmpBufDescDef,
+    TmpBufferGroupDef,
 )
 from .model_attr import (
     add_model_attr_bool,
@@ -343,21 +358,34 @@ from .op_attr import (
     set_op_attr_list_tensor_desc,
     set_op_attr_list_uint32,
 )
+from .value import SCHEMA as SCHEMA
 from .value import AttrValue
 
 __all__ = [
+    "ApiInfoDef",
+    "AscGraphAttrGroupsDef",
+    "AscIrAttrDef",
+    "AscNodeAttrGroupsDef",
+    "AscTensorAttrGroupsDef",
+    "AscendCIROpAttrGroupsDef",
     "AttrDef",
     "AttrGroupDef",
     "AttrGroups",
     "AttrValue",
     "AttributeDef",
+    "AxisDef",
     "GraphDef",
     "InputSourceDef",
+    "MemAttrDef",
+    "MemBufAttrDef",
+    "MemOptAttrDef",
+    "MemQueueAttrDef",
     "ModelDef",
     "NamedAttrs",
     "OpDef",
     "OtherGroupDef",
     "ReplacementDef",
+    "SchedInfoDef",
     "ShapeDef",
     "ShapeEnvAttrGroupsDef",
     "ShapeEnvSettingDef",
@@ -366,6 +394,8 @@ __all__ = [
     "TensorDef",
     "TensorDescAttrGroupsDef",
     "TensorDescriptor",
+    "TmpBufDescDef",
+    "TmpBufferGroupDef",
     "ValueType",
     "add_attr_bool",
     "add_attr_bytes",

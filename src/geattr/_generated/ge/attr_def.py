@@ -4,8 +4,8 @@
 
 from __future__ import annotations
 
-from geattr._data_type import DataType
 from geattr.runtime import (
+    DataType,
     NumpyScalar,
     Values,
 )
@@ -18,7 +18,6 @@ from .kinds import (
     GRAPH,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_DATA_TYPE,
@@ -38,6 +37,7 @@ from .kinds import (
     TENSOR,
     TENSOR_DESC,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, GraphDef, NamedAttrs, TensorDef, TensorDescriptor
 
@@ -108,183 +108,159 @@ def set_attr_def_data_type(attr: AttrDef, value: DataType) -> None:
 
 def set_attr_def_named_attrs(attr: AttrDef, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever `attr` held."""
-    encoded = NAMED_ATTRS.encode(value)
-    NAMED_ATTRS.store(attr, encoded)
+    NAMED_ATTRS.store(attr, NAMED_ATTRS.encode(value))
 
 
 def set_attr_def_tensor_desc(attr: AttrDef, value: TensorDescriptor) -> None:
     """Store the tensor desc value, replacing whatever `attr` held."""
-    encoded = TENSOR_DESC.encode(value)
-    TENSOR_DESC.store(attr, encoded)
+    TENSOR_DESC.store(attr, TENSOR_DESC.encode(value))
 
 
 def set_attr_def_tensor(attr: AttrDef, value: TensorDef) -> None:
     """Store the tensor value, replacing whatever `attr` held."""
-    encoded = TENSOR.encode(value)
-    TENSOR.store(attr, encoded)
+    TENSOR.store(attr, TENSOR.encode(value))
 
 
 def set_attr_def_graph(attr: AttrDef, value: GraphDef) -> None:
     """Store the graph value, replacing whatever `attr` held."""
-    encoded = GRAPH.encode(value)
-    GRAPH.store(attr, encoded)
+    GRAPH.store(attr, GRAPH.encode(value))
 
 
 def set_attr_def_list_list_int(
     attr: AttrDef, value: Values[Values[int | NumpyScalar[int]]]
 ) -> None:
     """Store the list of list of int value, replacing whatever `attr` held."""
-    encoded = LIST_LIST_INT.encode(value)
-    LIST_LIST_INT.store(attr, encoded)
+    LIST_LIST_INT.store(attr, LIST_LIST_INT.encode(value))
 
 
 def set_attr_def_list_list_float(
     attr: AttrDef, value: Values[Values[float | NumpyScalar[float]]]
 ) -> None:
     """Store the list of list of float value, replacing whatever `attr` held."""
-    encoded = LIST_LIST_FLOAT.encode(value)
-    LIST_LIST_FLOAT.store(attr, encoded)
+    LIST_LIST_FLOAT.store(attr, LIST_LIST_FLOAT.encode(value))
 
 
 def add_attr_def_list_str(attr: AttrDef, value: str) -> None:
     """Append one element to a list of str, which an empty `attr` starts."""
-    encoded = LIST_STR.encode_item(value, "set_attr_def_list_str")
-    KINDS.append(LIST_STR, attr, encoded)
+    WRITER.append(LIST_STR, attr, LIST_STR.encode_item(value, "set_attr_def_list_str"))
 
 
 def set_attr_def_list_str(attr: AttrDef, values: Values[str]) -> None:
     """Store a whole list of str, replacing whatever `attr` held."""
-    encoded = LIST_STR.encode(values)
-    LIST_STR.store(attr, encoded)
+    LIST_STR.store(attr, LIST_STR.encode(values))
 
 
 def add_attr_def_list_int(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int, which an empty `attr` starts."""
-    encoded = LIST_INT.encode_item(value, "set_attr_def_list_int")
-    KINDS.append(LIST_INT, attr, encoded)
+    WRITER.append(LIST_INT, attr, LIST_INT.encode_item(value, "set_attr_def_list_int"))
 
 
 def set_attr_def_list_int(attr: AttrDef, values: Values[int | NumpyScalar[int]]) -> None:
     """Store a whole list of int, replacing whatever `attr` held."""
-    encoded = LIST_INT.encode(values)
-    LIST_INT.store(attr, encoded)
+    LIST_INT.store(attr, LIST_INT.encode(values))
 
 
 def add_attr_def_list_int32(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of int32, which an empty `attr` starts."""
-    encoded = LIST_INT32.encode_item(value, "set_attr_def_list_int32")
-    KINDS.append(LIST_INT32, attr, encoded)
+    WRITER.append(LIST_INT32, attr, LIST_INT32.encode_item(value, "set_attr_def_list_int32"))
 
 
 def set_attr_def_list_int32(attr: AttrDef, values: Values[int | NumpyScalar[int]]) -> None:
     """Store a whole list of int32, replacing whatever `attr` held."""
-    encoded = LIST_INT32.encode(values)
-    LIST_INT32.store(attr, encoded)
+    LIST_INT32.store(attr, LIST_INT32.encode(values))
 
 
 def add_attr_def_list_uint32(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Append one element to a list of uint32, which an empty `attr` starts."""
-    encoded = LIST_UINT32.encode_item(value, "set_attr_def_list_uint32")
-    KINDS.append(LIST_UINT32, attr, encoded)
+    WRITER.append(LIST_UINT32, attr, LIST_UINT32.encode_item(value, "set_attr_def_list_uint32"))
 
 
 def set_attr_def_list_uint32(attr: AttrDef, values: Values[int | NumpyScalar[int]]) -> None:
     """Store a whole list of uint32, replacing whatever `attr` held."""
-    encoded = LIST_UINT32.encode(values)
-    LIST_UINT32.store(attr, encoded)
+    LIST_UINT32.store(attr, LIST_UINT32.encode(values))
 
 
 def add_attr_def_list_bool(attr: AttrDef, value: bool | NumpyScalar[bool]) -> None:
     """Append one element to a list of bool, which an empty `attr` starts."""
-    encoded = LIST_BOOL.encode_item(value, "set_attr_def_list_bool")
-    KINDS.append(LIST_BOOL, attr, encoded)
+    WRITER.append(LIST_BOOL, attr, LIST_BOOL.encode_item(value, "set_attr_def_list_bool"))
 
 
 def set_attr_def_list_bool(attr: AttrDef, values: Values[bool | NumpyScalar[bool]]) -> None:
     """Store a whole list of bool, replacing whatever `attr` held."""
-    encoded = LIST_BOOL.encode(values)
-    LIST_BOOL.store(attr, encoded)
+    LIST_BOOL.store(attr, LIST_BOOL.encode(values))
 
 
 def add_attr_def_list_float(attr: AttrDef, value: float | NumpyScalar[float]) -> None:
     """Append one element to a list of float, which an empty `attr` starts."""
-    encoded = LIST_FLOAT.encode_item(value, "set_attr_def_list_float")
-    KINDS.append(LIST_FLOAT, attr, encoded)
+    WRITER.append(LIST_FLOAT, attr, LIST_FLOAT.encode_item(value, "set_attr_def_list_float"))
 
 
 def set_attr_def_list_float(attr: AttrDef, values: Values[float | NumpyScalar[float]]) -> None:
     """Store a whole list of float, replacing whatever `attr` held."""
-    encoded = LIST_FLOAT.encode(values)
-    LIST_FLOAT.store(attr, encoded)
+    LIST_FLOAT.store(attr, LIST_FLOAT.encode(values))
 
 
 def add_attr_def_list_bytes(attr: AttrDef, value: bytes | bytearray | memoryview) -> None:
     """Append one element to a list of bytes, which an empty `attr` starts."""
-    encoded = LIST_BYTES.encode_item(value, "set_attr_def_list_bytes")
-    KINDS.append(LIST_BYTES, attr, encoded)
+    WRITER.append(LIST_BYTES, attr, LIST_BYTES.encode_item(value, "set_attr_def_list_bytes"))
 
 
 def set_attr_def_list_bytes(attr: AttrDef, values: Values[bytes | bytearray | memoryview]) -> None:
     """Store a whole list of bytes, replacing whatever `attr` held."""
-    encoded = LIST_BYTES.encode(values)
-    LIST_BYTES.store(attr, encoded)
+    LIST_BYTES.store(attr, LIST_BYTES.encode(values))
 
 
 def add_attr_def_list_data_type(attr: AttrDef, value: DataType) -> None:
     """Append one element to a list of data type, which an empty `attr` starts."""
-    encoded = LIST_DATA_TYPE.encode_item(value, "set_attr_def_list_data_type")
-    KINDS.append(LIST_DATA_TYPE, attr, encoded)
+    WRITER.append(
+        LIST_DATA_TYPE, attr, LIST_DATA_TYPE.encode_item(value, "set_attr_def_list_data_type")
+    )
 
 
 def set_attr_def_list_data_type(attr: AttrDef, values: Values[DataType]) -> None:
     """Store a whole list of data type, replacing whatever `attr` held."""
-    encoded = LIST_DATA_TYPE.encode(values)
-    LIST_DATA_TYPE.store(attr, encoded)
+    LIST_DATA_TYPE.store(attr, LIST_DATA_TYPE.encode(values))
 
 
 def add_attr_def_list_named_attrs(attr: AttrDef, value: NamedAttrs) -> None:
     """Append one element to a list of named attrs, which an empty `attr` starts."""
-    encoded = LIST_NAMED_ATTRS.encode_item(value, "set_attr_def_list_named_attrs")
-    KINDS.append(LIST_NAMED_ATTRS, attr, encoded)
+    WRITER.append(
+        LIST_NAMED_ATTRS, attr, LIST_NAMED_ATTRS.encode_item(value, "set_attr_def_list_named_attrs")
+    )
 
 
 def set_attr_def_list_named_attrs(attr: AttrDef, values: Values[NamedAttrs]) -> None:
     """Store a whole list of named attrs, replacing whatever `attr` held."""
-    encoded = LIST_NAMED_ATTRS.encode(values)
-    LIST_NAMED_ATTRS.store(attr, encoded)
+    LIST_NAMED_ATTRS.store(attr, LIST_NAMED_ATTRS.encode(values))
 
 
 def add_attr_def_list_tensor_desc(attr: AttrDef, value: TensorDescriptor) -> None:
     """Append one element to a list of tensor desc, which an empty `attr` starts."""
-    encoded = LIST_TENSOR_DESC.encode_item(value, "set_attr_def_list_tensor_desc")
-    KINDS.append(LIST_TENSOR_DESC, attr, encoded)
+    WRITER.append(
+        LIST_TENSOR_DESC, attr, LIST_TENSOR_DESC.encode_item(value, "set_attr_def_list_tensor_desc")
+    )
 
 
 def set_attr_def_list_tensor_desc(attr: AttrDef, values: Values[TensorDescriptor]) -> None:
     """Store a whole list of tensor desc, replacing whatever `attr` held."""
-    encoded = LIST_TENSOR_DESC.encode(values)
-    LIST_TENSOR_DESC.store(attr, encoded)
+    LIST_TENSOR_DESC.store(attr, LIST_TENSOR_DESC.encode(values))
 
 
 def add_attr_def_list_tensor(attr: AttrDef, value: TensorDef) -> None:
     """Append one element to a list of tensor, which an empty `attr` starts."""
-    encoded = LIST_TENSOR.encode_item(value, "set_attr_def_list_tensor")
-    KINDS.append(LIST_TENSOR, attr, encoded)
+    WRITER.append(LIST_TENSOR, attr, LIST_TENSOR.encode_item(value, "set_attr_def_list_tensor"))
 
 
 def set_attr_def_list_tensor(attr: AttrDef, values: Values[TensorDef]) -> None:
     """Store a whole list of tensor, replacing whatever `attr` held."""
-    encoded = LIST_TENSOR.encode(values)
-    LIST_TENSOR.store(attr, encoded)
+    LIST_TENSOR.store(attr, LIST_TENSOR.encode(values))
 
 
 def add_attr_def_list_graph(attr: AttrDef, value: GraphDef) -> None:
     """Append one element to a list of graph, which an empty `attr` starts."""
-    encoded = LIST_GRAPH.encode_item(value, "set_attr_def_list_graph")
-    KINDS.append(LIST_GRAPH, attr, encoded)
+    WRITER.append(LIST_GRAPH, attr, LIST_GRAPH.encode_item(value, "set_attr_def_list_graph"))
 
 
 def set_attr_def_list_graph(attr: AttrDef, values: Values[GraphDef]) -> None:
     """Store a whole list of graph, replacing whatever `attr` held."""
-    encoded = LIST_GRAPH.encode(values)
-    LIST_GRAPH.store(attr, encoded)
+    LIST_GRAPH.store(attr, LIST_GRAPH.encode(values))

@@ -7,14 +7,15 @@ Common cases are written out in full, since one helper call would cost as much a
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
 from typing import SupportsIndex, TypeVar, overload
 
 from google.protobuf.internal.containers import MessageMap
 
-from geattr._data_type import DataType
 from geattr.runtime import (
     NO_DEFAULT,
     REFUSALS,
+    DataType,
     NumpyScalar,
     Values,
     located,
@@ -30,7 +31,6 @@ from .kinds import (
     GRAPH,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_DATA_TYPE,
@@ -46,10 +46,12 @@ from .kinds import (
     LIST_TENSOR_DESC,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     TENSOR,
     TENSOR_DESC,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, GraphDef, NamedAttrs, TensorDef, TensorDescriptor
 
@@ -61,7 +63,7 @@ def has_attr(attrs: MessageMap[str, AttrDef], key: str) -> bool:
     try:
         return key in attrs
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def del_attr(attrs: MessageMap[str, AttrDef], key: str) -> None:
@@ -71,19 +73,19 @@ def del_attr(attrs: MessageMap[str, AttrDef], key: str) -> None:
             raise missing_key(key, attrs)
         del attrs[key]
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_def(attrs: MessageMap[str, AttrDef], key: str, attr: AttrDef) -> bool:
     """Store a copy of `attr` if the key is new, and return whether it was."""
     try:
-        encoded = KINDS.whole.encode(attr)
+        encoded = WRITER.whole.encode(attr)
         if key in attrs:
             return False
-        KINDS.whole.store(attrs[key], encoded)
+        WRITER.whole.store(attrs[key], encoded)
         return True
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
@@ -94,7 +96,7 @@ def add_attr_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
         else:
             attrs[key].s = STR.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -108,12 +110,12 @@ def get_attr_str(attrs: MessageMap[str, AttrDef], key: str, default: object = NO
             attr = attrs[key]
             if (stored := attr.s) or attr.HasField("s"):
                 return stored.decode("utf-8", "surrogateescape")
-            raise KINDS.mismatch(STR, attr)
+            raise READER.mismatch(STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_int(attrs: MessageMap[str, AttrDef], key: str, value: int | NumpyScalar[int]) -> None:
@@ -124,7 +126,7 @@ def add_attr_int(attrs: MessageMap[str, AttrDef], key: str, value: int | NumpySc
         else:
             attrs[key].i = INT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -138,12 +140,12 @@ def get_attr_int(attrs: MessageMap[str, AttrDef], key: str, default: object = NO
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return stored
-            raise KINDS.mismatch(INT, attr)
+            raise READER.mismatch(INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_int32(
@@ -156,7 +158,7 @@ def add_attr_int32(
         else:
             attrs[key].i = INT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -172,12 +174,12 @@ def get_attr_int32(
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return INT32.decode(stored)
-            raise KINDS.mismatch(INT32, attr)
+            raise READER.mismatch(INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_uint32(
@@ -190,7 +192,7 @@ def add_attr_uint32(
         else:
             attrs[key].i = UINT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -206,12 +208,12 @@ def get_attr_uint32(
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return UINT32.decode(stored)
-            raise KINDS.mismatch(UINT32, attr)
+            raise READER.mismatch(UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_bool(
@@ -224,7 +226,7 @@ def add_attr_bool(
         else:
             attrs[key].b = BOOL.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -240,12 +242,12 @@ def get_attr_bool(
             attr = attrs[key]
             if (stored := attr.b) or attr.HasField("b"):
                 return stored
-            raise KINDS.mismatch(BOOL, attr)
+            raise READER.mismatch(BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_float(
@@ -258,7 +260,7 @@ def add_attr_float(
         else:
             attrs[key].f = FLOAT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -274,12 +276,12 @@ def get_attr_float(
             attr = attrs[key]
             if (stored := attr.f) or attr.HasField("f"):
                 return stored
-            raise KINDS.mismatch(FLOAT, attr)
+            raise READER.mismatch(FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_bytes(
@@ -292,7 +294,7 @@ def add_attr_bytes(
         else:
             attrs[key].bt = BYTES.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -308,12 +310,12 @@ def get_attr_bytes(
             attr = attrs[key]
             if (stored := attr.bt) or attr.HasField("bt"):
                 return stored
-            raise KINDS.mismatch(BYTES, attr)
+            raise READER.mismatch(BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_data_type(attrs: MessageMap[str, AttrDef], key: str, value: DataType) -> None:
@@ -324,7 +326,7 @@ def add_attr_data_type(attrs: MessageMap[str, AttrDef], key: str, value: DataTyp
         else:
             attrs[key].dt = DATA_TYPE.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -340,21 +342,21 @@ def get_attr_data_type(
             attr = attrs[key]
             if (stored := attr.dt) or attr.HasField("dt"):
                 return DATA_TYPE.decode(stored)
-            raise KINDS.mismatch(DATA_TYPE, attr)
+            raise READER.mismatch(DATA_TYPE, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_named_attrs(attrs: MessageMap[str, AttrDef], key: str, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever the key held."""
     try:
-        encoded = NAMED_ATTRS.encode(value)
+        encoded = NAMED_ATTRS.encode_for(attrs, value)
         NAMED_ATTRS.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -372,12 +374,12 @@ def get_attr_named_attrs(
             attr = attrs[key]
             if attr.HasField("func"):
                 return attr.func
-            raise KINDS.mismatch(NAMED_ATTRS, attr)
+            raise READER.mismatch(NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_tensor_desc(
@@ -385,10 +387,10 @@ def add_attr_tensor_desc(
 ) -> None:
     """Store the tensor desc value, replacing whatever the key held."""
     try:
-        encoded = TENSOR_DESC.encode(value)
+        encoded = TENSOR_DESC.encode_for(attrs, value)
         TENSOR_DESC.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -406,21 +408,21 @@ def get_attr_tensor_desc(
             attr = attrs[key]
             if attr.HasField("td"):
                 return attr.td
-            raise KINDS.mismatch(TENSOR_DESC, attr)
+            raise READER.mismatch(TENSOR_DESC, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_tensor(attrs: MessageMap[str, AttrDef], key: str, value: TensorDef) -> None:
     """Store the tensor value, replacing whatever the key held."""
     try:
-        encoded = TENSOR.encode(value)
+        encoded = TENSOR.encode_for(attrs, value)
         TENSOR.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -436,21 +438,21 @@ def get_attr_tensor(
             attr = attrs[key]
             if attr.HasField("t"):
                 return attr.t
-            raise KINDS.mismatch(TENSOR, attr)
+            raise READER.mismatch(TENSOR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_graph(attrs: MessageMap[str, AttrDef], key: str, value: GraphDef) -> None:
     """Store the graph value, replacing whatever the key held."""
     try:
-        encoded = GRAPH.encode(value)
+        encoded = GRAPH.encode_for(attrs, value)
         GRAPH.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -466,12 +468,12 @@ def get_attr_graph(
             attr = attrs[key]
             if attr.HasField("g"):
                 return attr.g
-            raise KINDS.mismatch(GRAPH, attr)
+            raise READER.mismatch(GRAPH, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_list_int(
@@ -482,7 +484,7 @@ def add_attr_list_list_int(
         encoded = LIST_LIST_INT.encode(value)
         LIST_LIST_INT.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -504,12 +506,12 @@ def get_attr_list_list_int(
             attr = attrs[key]
             if attr.HasField("list_list_int"):
                 return LIST_LIST_INT.decode(attr.list_list_int)
-            raise KINDS.mismatch(LIST_LIST_INT, attr)
+            raise READER.mismatch(LIST_LIST_INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_list_float(
@@ -520,7 +522,7 @@ def add_attr_list_list_float(
         encoded = LIST_LIST_FLOAT.encode(value)
         LIST_LIST_FLOAT.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -542,12 +544,12 @@ def get_attr_list_list_float(
             attr = attrs[key]
             if attr.HasField("list_list_float"):
                 return LIST_LIST_FLOAT.decode(attr.list_list_float)
-            raise KINDS.mismatch(LIST_LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_LIST_FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
@@ -559,9 +561,9 @@ def add_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> 
                 stored.s.append(value.encode())
                 return
         encoded = LIST_STR.encode_item(value, "set_attr_list_str")
-        KINDS.append(LIST_STR, attrs[key], encoded)
+        WRITER.append(LIST_STR, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, values: Values[str]) -> None:
@@ -570,7 +572,7 @@ def set_attr_list_str(attrs: MessageMap[str, AttrDef], key: str, values: Values[
         encoded = LIST_STR.encode(values)
         LIST_STR.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -588,29 +590,27 @@ def get_attr_list_str(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return STR.decode_all(stored.s)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_str(attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex) -> str:
-    """Return one element of a list of str, in constant time."""
+    """Return one element of a list of str, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return LIST_STR.item(stored.s, index)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_str(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -618,13 +618,12 @@ def get_attr_list_size_str(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return len(stored.s)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_int(
@@ -638,9 +637,9 @@ def add_attr_list_int(
                 stored.i.append(value)
                 return
         encoded = LIST_INT.encode_item(value, "set_attr_list_int")
-        KINDS.append(LIST_INT, attrs[key], encoded)
+        WRITER.append(LIST_INT, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_int(
@@ -651,7 +650,7 @@ def set_attr_list_int(
         encoded = LIST_INT.encode(values)
         LIST_INT.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -669,29 +668,27 @@ def get_attr_list_int(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return stored.i[:]
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_int(attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int, in constant time."""
+    """Return one element of a list of int, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return LIST_INT.item(stored.i, index)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_int(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -699,13 +696,12 @@ def get_attr_list_size_int(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_int32(
@@ -719,9 +715,9 @@ def add_attr_list_int32(
                 stored.i.append(value)
                 return
         encoded = LIST_INT32.encode_item(value, "set_attr_list_int32")
-        KINDS.append(LIST_INT32, attrs[key], encoded)
+        WRITER.append(LIST_INT32, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_int32(
@@ -732,7 +728,7 @@ def set_attr_list_int32(
         encoded = LIST_INT32.encode(values)
         LIST_INT32.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -752,31 +748,29 @@ def get_attr_list_int32(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return INT32.decode_all(stored.i)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_int32(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> int:
-    """Return one element of a list of int32, in constant time."""
+    """Return one element of a list of int32, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return LIST_INT32.item(stored.i, index)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_int32(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -784,13 +778,12 @@ def get_attr_list_size_int32(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_uint32(
@@ -804,9 +797,9 @@ def add_attr_list_uint32(
                 stored.i.append(value)
                 return
         encoded = LIST_UINT32.encode_item(value, "set_attr_list_uint32")
-        KINDS.append(LIST_UINT32, attrs[key], encoded)
+        WRITER.append(LIST_UINT32, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_uint32(
@@ -817,7 +810,7 @@ def set_attr_list_uint32(
         encoded = LIST_UINT32.encode(values)
         LIST_UINT32.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -837,31 +830,29 @@ def get_attr_list_uint32(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return UINT32.decode_all(stored.i)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_uint32(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> int:
-    """Return one element of a list of uint32, in constant time."""
+    """Return one element of a list of uint32, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return LIST_UINT32.item(stored.i, index)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_uint32(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -869,13 +860,12 @@ def get_attr_list_size_uint32(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_bool(
@@ -889,9 +879,9 @@ def add_attr_list_bool(
                 stored.b.append(value)
                 return
         encoded = LIST_BOOL.encode_item(value, "set_attr_list_bool")
-        KINDS.append(LIST_BOOL, attrs[key], encoded)
+        WRITER.append(LIST_BOOL, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_bool(
@@ -902,7 +892,7 @@ def set_attr_list_bool(
         encoded = LIST_BOOL.encode(values)
         LIST_BOOL.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -922,31 +912,29 @@ def get_attr_list_bool(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return stored.b[:]
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_bool(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> bool:
-    """Return one element of a list of bool, in constant time."""
+    """Return one element of a list of bool, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return LIST_BOOL.item(stored.b, index)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_bool(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -954,13 +942,12 @@ def get_attr_list_size_bool(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return len(stored.b)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_float(
@@ -974,9 +961,9 @@ def add_attr_list_float(
                 stored.f.append(value)
                 return
         encoded = LIST_FLOAT.encode_item(value, "set_attr_list_float")
-        KINDS.append(LIST_FLOAT, attrs[key], encoded)
+        WRITER.append(LIST_FLOAT, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_float(
@@ -987,7 +974,7 @@ def set_attr_list_float(
         encoded = LIST_FLOAT.encode(values)
         LIST_FLOAT.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1007,31 +994,29 @@ def get_attr_list_float(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return stored.f[:]
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_float(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> float:
-    """Return one element of a list of float, in constant time."""
+    """Return one element of a list of float, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return LIST_FLOAT.item(stored.f, index)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_float(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1039,13 +1024,12 @@ def get_attr_list_size_float(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return len(stored.f)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_bytes(
@@ -1059,9 +1043,9 @@ def add_attr_list_bytes(
                 stored.bt.append(value)
                 return
         encoded = LIST_BYTES.encode_item(value, "set_attr_list_bytes")
-        KINDS.append(LIST_BYTES, attrs[key], encoded)
+        WRITER.append(LIST_BYTES, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_bytes(
@@ -1072,7 +1056,7 @@ def set_attr_list_bytes(
         encoded = LIST_BYTES.encode(values)
         LIST_BYTES.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1092,31 +1076,29 @@ def get_attr_list_bytes(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return stored.bt[:]
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_bytes(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> bytes:
-    """Return one element of a list of bytes, in constant time."""
+    """Return one element of a list of bytes, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return LIST_BYTES.item(stored.bt, index)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_bytes(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1124,13 +1106,12 @@ def get_attr_list_size_bytes(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return len(stored.bt)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_data_type(attrs: MessageMap[str, AttrDef], key: str, value: DataType) -> None:
@@ -1142,9 +1123,9 @@ def add_attr_list_data_type(attrs: MessageMap[str, AttrDef], key: str, value: Da
                 stored.dt.append(value)
                 return
         encoded = LIST_DATA_TYPE.encode_item(value, "set_attr_list_data_type")
-        KINDS.append(LIST_DATA_TYPE, attrs[key], encoded)
+        WRITER.append(LIST_DATA_TYPE, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_data_type(
@@ -1155,7 +1136,7 @@ def set_attr_list_data_type(
         encoded = LIST_DATA_TYPE.encode(values)
         LIST_DATA_TYPE.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1175,31 +1156,29 @@ def get_attr_list_data_type(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return DATA_TYPE.decode_all(stored.dt)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_data_type(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> DataType:
-    """Return one element of a list of data type, in constant time."""
+    """Return one element of a list of data type, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return LIST_DATA_TYPE.item(stored.dt, index)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_data_type(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1207,22 +1186,21 @@ def get_attr_list_size_data_type(attrs: MessageMap[str, AttrDef], key: str) -> i
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return len(stored.dt)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_named_attrs(attrs: MessageMap[str, AttrDef], key: str, value: NamedAttrs) -> None:
     """Append one element to a list of named attrs, which a missing key starts."""
     try:
         encoded = LIST_NAMED_ATTRS.encode_item(value, "set_attr_list_named_attrs")
-        KINDS.append(LIST_NAMED_ATTRS, attrs[key], encoded)
+        WRITER.append(LIST_NAMED_ATTRS, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_named_attrs(
@@ -1233,7 +1211,7 @@ def set_attr_list_named_attrs(
         encoded = LIST_NAMED_ATTRS.encode(values)
         LIST_NAMED_ATTRS.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1253,31 +1231,29 @@ def get_attr_list_named_attrs(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return stored.na[:]
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_named_attrs(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> NamedAttrs:
-    """Return one element of a list of named attrs, in constant time."""
+    """Return one element of a list of named attrs, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return LIST_NAMED_ATTRS.item(stored.na, index)
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_named_attrs(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1285,13 +1261,12 @@ def get_attr_list_size_named_attrs(attrs: MessageMap[str, AttrDef], key: str) ->
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return len(stored.na)
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_tensor_desc(
@@ -1300,9 +1275,9 @@ def add_attr_list_tensor_desc(
     """Append one element to a list of tensor desc, which a missing key starts."""
     try:
         encoded = LIST_TENSOR_DESC.encode_item(value, "set_attr_list_tensor_desc")
-        KINDS.append(LIST_TENSOR_DESC, attrs[key], encoded)
+        WRITER.append(LIST_TENSOR_DESC, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_tensor_desc(
@@ -1313,7 +1288,7 @@ def set_attr_list_tensor_desc(
         encoded = LIST_TENSOR_DESC.encode(values)
         LIST_TENSOR_DESC.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1335,31 +1310,29 @@ def get_attr_list_tensor_desc(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return stored.td[:]
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_tensor_desc(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> TensorDescriptor:
-    """Return one element of a list of tensor desc, in constant time."""
+    """Return one element of a list of tensor desc, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return LIST_TENSOR_DESC.item(stored.td, index)
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_tensor_desc(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1367,22 +1340,21 @@ def get_attr_list_size_tensor_desc(attrs: MessageMap[str, AttrDef], key: str) ->
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return len(stored.td)
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_tensor(attrs: MessageMap[str, AttrDef], key: str, value: TensorDef) -> None:
     """Append one element to a list of tensor, which a missing key starts."""
     try:
         encoded = LIST_TENSOR.encode_item(value, "set_attr_list_tensor")
-        KINDS.append(LIST_TENSOR, attrs[key], encoded)
+        WRITER.append(LIST_TENSOR, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_tensor(
@@ -1393,7 +1365,7 @@ def set_attr_list_tensor(
         encoded = LIST_TENSOR.encode(values)
         LIST_TENSOR.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1413,31 +1385,29 @@ def get_attr_list_tensor(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return stored.t[:]
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_tensor(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> TensorDef:
-    """Return one element of a list of tensor, in constant time."""
+    """Return one element of a list of tensor, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return LIST_TENSOR.item(stored.t, index)
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_tensor(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1445,22 +1415,21 @@ def get_attr_list_size_tensor(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return len(stored.t)
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def add_attr_list_graph(attrs: MessageMap[str, AttrDef], key: str, value: GraphDef) -> None:
     """Append one element to a list of graph, which a missing key starts."""
     try:
         encoded = LIST_GRAPH.encode_item(value, "set_attr_list_graph")
-        KINDS.append(LIST_GRAPH, attrs[key], encoded)
+        WRITER.append(LIST_GRAPH, attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 def set_attr_list_graph(
@@ -1471,7 +1440,7 @@ def set_attr_list_graph(
         encoded = LIST_GRAPH.encode(values)
         LIST_GRAPH.store(attrs[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, attrs, key, MessageMap) from None
+        raise refused_write(error, attrs, key, MutableMapping, "") from None
 
 
 @overload
@@ -1491,31 +1460,29 @@ def get_attr_list_graph(
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return stored.g[:]
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         if default is NO_DEFAULT:
             raise missing_key(key, attrs)
         return default
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_item_graph(
     attrs: MessageMap[str, AttrDef], key: str, index: SupportsIndex
 ) -> GraphDef:
-    """Return one element of a list of graph, in constant time."""
+    """Return one element of a list of graph, without reading the others."""
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return LIST_GRAPH.item(stored.g, index)
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         raise missing_key(key, attrs)
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None
 
 
 def get_attr_list_size_graph(attrs: MessageMap[str, AttrDef], key: str) -> int:
@@ -1523,10 +1490,9 @@ def get_attr_list_size_graph(attrs: MessageMap[str, AttrDef], key: str) -> int:
     try:
         if key in attrs:
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return len(stored.g)
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         return 0
     except REFUSALS as error:
-        raise located(error, attrs, key, MessageMap) from None
+        raise located(error, attrs, key, MutableMapping) from None

@@ -7,20 +7,21 @@ from __future__ import annotations
 from enum import IntEnum
 from typing import Final
 
-from geattr._data_type import DataType
 from geattr.runtime import (
     BoolKind,
     BytesKind,
+    DataType,
     EnumKind,
     FloatKind,
     IntKind,
-    KindTable,
+    Kinds,
     ListKind,
     MessageKind,
     NestedListKind,
-    Repeated,
+    OneofLayout,
+    Reader,
     StrKind,
-    Tag,
+    Writer,
 )
 
 from .messages import AttrDef, GraphDef, NamedAttrs, TensorDef, TensorDescriptor
@@ -54,51 +55,45 @@ class ValueType(IntEnum):
     LIST_DATA_TYPE = 1011
 
 
-STR: Final = StrKind("str", "s", in_bytes=True)
-INT: Final = IntKind("int", "i", low=-(2**63), high=2**63 - 1)
-INT32: Final = IntKind("int32", "i", low=-(2**31), high=2**31 - 1, narrows=True)
-UINT32: Final = IntKind("uint32", "i", low=0, high=2**32 - 1, narrows=True)
-BOOL: Final = BoolKind("bool", "b")
-FLOAT: Final = FloatKind("float", "f", bits=32)
-BYTES: Final = BytesKind("bytes", "bt")
-DATA_TYPE: Final = EnumKind("data_type", "dt", enum=DataType)
-NAMED_ATTRS: Final = MessageKind("named_attrs", "func", message=NamedAttrs)
-TENSOR_DESC: Final = MessageKind("tensor_desc", "td", message=TensorDescriptor)
-TENSOR: Final = MessageKind("tensor", "t", message=TensorDef)
-GRAPH: Final = MessageKind("graph", "g", message=GraphDef)
+LAYOUT: Final = OneofLayout(AttrDef, "value", list_field="list", tag_field="val_type")
+
+STR: Final = StrKind("str", LAYOUT.slot("s"), in_bytes=True)
+INT: Final = IntKind("int", LAYOUT.slot("i"), low=-(2**63), high=2**63 - 1)
+INT32: Final = IntKind("int32", LAYOUT.slot("i"), low=-(2**31), high=2**31 - 1, narrows=True)
+UINT32: Final = IntKind("uint32", LAYOUT.slot("i"), low=0, high=2**32 - 1, narrows=True)
+BOOL: Final = BoolKind("bool", LAYOUT.slot("b"))
+FLOAT: Final = FloatKind("float", LAYOUT.slot("f"), bits=32)
+BYTES: Final = BytesKind("bytes", LAYOUT.slot("bt"))
+DATA_TYPE: Final = EnumKind("data_type", LAYOUT.slot("dt"), enum=DataType)
+NAMED_ATTRS: Final = MessageKind("named_attrs", LAYOUT.slot("func"), message=NamedAttrs)
+TENSOR_DESC: Final = MessageKind("tensor_desc", LAYOUT.slot("td"), message=TensorDescriptor)
+TENSOR: Final = MessageKind("tensor", LAYOUT.slot("t"), message=TensorDef)
+GRAPH: Final = MessageKind("graph", LAYOUT.slot("g"), message=GraphDef)
 LIST_LIST_INT: Final = NestedListKind(
     "list_list_int",
-    "list_list_int",
-    element=IntKind("int", "list_i", low=-(2**63), high=2**63 - 1),
-    rows="list_list_i",
-    items=Repeated("list_i", 1),
+    LAYOUT.slot("list_list_int"),
+    element=IntKind("int", low=-(2**63), high=2**63 - 1),
 )
 LIST_LIST_FLOAT: Final = NestedListKind(
-    "list_list_float",
-    "list_list_float",
-    element=FloatKind("float", "list_f", bits=32),
-    rows="list_list_f",
-    items=Repeated("list_f", 1),
+    "list_list_float", LAYOUT.slot("list_list_float"), element=FloatKind("float", bits=32)
 )
 
-LIST_STR: Final = ListKind(STR, "list", Repeated("s", 2), Tag("val_type", 20, 1))
-LIST_INT: Final = ListKind(INT, "list", Repeated("i", 3), Tag("val_type", 20, 2))
-LIST_INT32: Final = ListKind(INT32, "list", Repeated("i", 3), Tag("val_type", 20, 2))
-LIST_UINT32: Final = ListKind(UINT32, "list", Repeated("i", 3), Tag("val_type", 20, 2))
-LIST_BOOL: Final = ListKind(BOOL, "list", Repeated("b", 5), Tag("val_type", 20, 4))
-LIST_FLOAT: Final = ListKind(FLOAT, "list", Repeated("f", 4), Tag("val_type", 20, 3))
-LIST_BYTES: Final = ListKind(BYTES, "list", Repeated("bt", 7), Tag("val_type", 20, 5))
-LIST_DATA_TYPE: Final = ListKind(DATA_TYPE, "list", Repeated("dt", 12), Tag("val_type", 20, 10))
-LIST_NAMED_ATTRS: Final = ListKind(NAMED_ATTRS, "list", Repeated("na", 11), Tag("val_type", 20, 9))
-LIST_TENSOR_DESC: Final = ListKind(TENSOR_DESC, "list", Repeated("td", 8), Tag("val_type", 20, 6))
-LIST_TENSOR: Final = ListKind(TENSOR, "list", Repeated("t", 9), Tag("val_type", 20, 7))
-LIST_GRAPH: Final = ListKind(GRAPH, "list", Repeated("g", 10), Tag("val_type", 20, 8))
+LIST_STR: Final = ListKind(STR, LAYOUT.list_slot("list.s", tag=1))
+LIST_INT: Final = ListKind(INT, LAYOUT.list_slot("list.i", tag=2))
+LIST_INT32: Final = ListKind(INT32, LAYOUT.list_slot("list.i", tag=2))
+LIST_UINT32: Final = ListKind(UINT32, LAYOUT.list_slot("list.i", tag=2))
+LIST_BOOL: Final = ListKind(BOOL, LAYOUT.list_slot("list.b", tag=4))
+LIST_FLOAT: Final = ListKind(FLOAT, LAYOUT.list_slot("list.f", tag=3))
+LIST_BYTES: Final = ListKind(BYTES, LAYOUT.list_slot("list.bt", tag=5))
+LIST_DATA_TYPE: Final = ListKind(DATA_TYPE, LAYOUT.list_slot("list.dt", tag=10))
+LIST_NAMED_ATTRS: Final = ListKind(NAMED_ATTRS, LAYOUT.list_slot("list.na", tag=9))
+LIST_TENSOR_DESC: Final = ListKind(TENSOR_DESC, LAYOUT.list_slot("list.td", tag=6))
+LIST_TENSOR: Final = ListKind(TENSOR, LAYOUT.list_slot("list.t", tag=7))
+LIST_GRAPH: Final = ListKind(GRAPH, LAYOUT.list_slot("list.g", tag=8))
 
-KINDS: Final = KindTable(
-    AttrDef,
-    oneof="value",
-    none=ValueType.NONE,
-    kinds={
+KINDS: Final = Kinds(
+    ValueType.NONE,
+    {
         ValueType.STRING: STR,
         ValueType.INT: INT,
         ValueType.BOOL: BOOL,
@@ -122,4 +117,7 @@ KINDS: Final = KindTable(
         ValueType.LIST_TENSOR: LIST_TENSOR,
         ValueType.LIST_GRAPH: LIST_GRAPH,
     },
+    narrow=[INT32, UINT32, LIST_INT32, LIST_UINT32],
 )
+READER: Final = Reader(LAYOUT, KINDS)
+WRITER: Final = Writer(READER)

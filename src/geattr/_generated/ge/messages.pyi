@@ -1036,21 +1036,45 @@ Global___AttributeDef: _TypeAlias = AttributeDef
 class AttrGroupDef(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    OP_ATTR_GROUP_FIELD_NUMBER: _builtins.int
     TENSOR_ATTR_GROUP_FIELD_NUMBER: _builtins.int
     SHAPE_ENV_ATTR_GROUP_FIELD_NUMBER: _builtins.int
+    ASC_GRAPH_ATTR_GROUP_FIELD_NUMBER: _builtins.int
+    ASC_NODE_ATTR_GROUP_FIELD_NUMBER: _builtins.int
+    ASC_TENSOR_ATTR_GROUP_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def op_attr_group(self) -> Global___AscendCIROpAttrGroupsDef: ...
     @_builtins.property
     def tensor_attr_group(self) -> Global___TensorDescAttrGroupsDef: ...
     @_builtins.property
     def shape_env_attr_group(self) -> Global___ShapeEnvAttrGroupsDef: ...
+    @_builtins.property
+    def asc_graph_attr_group(self) -> Global___AscGraphAttrGroupsDef: ...
+    @_builtins.property
+    def asc_node_attr_group(self) -> Global___AscNodeAttrGroupsDef: ...
+    @_builtins.property
+    def asc_tensor_attr_group(self) -> Global___AscTensorAttrGroupsDef: ...
     def __init__(
         self,
         *,
+        op_attr_group: Global___AscendCIROpAttrGroupsDef | None = ...,
         tensor_attr_group: Global___TensorDescAttrGroupsDef | None = ...,
         shape_env_attr_group: Global___ShapeEnvAttrGroupsDef | None = ...,
+        asc_graph_attr_group: Global___AscGraphAttrGroupsDef | None = ...,
+        asc_node_attr_group: Global___AscNodeAttrGroupsDef | None = ...,
+        asc_tensor_attr_group: Global___AscTensorAttrGroupsDef | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal[
+        "asc_graph_attr_group",
+        b"asc_graph_attr_group",
+        "asc_node_attr_group",
+        b"asc_node_attr_group",
+        "asc_tensor_attr_group",
+        b"asc_tensor_attr_group",
         "attr_group",
         b"attr_group",
+        "op_attr_group",
+        b"op_attr_group",
         "shape_env_attr_group",
         b"shape_env_attr_group",
         "tensor_attr_group",
@@ -1058,8 +1082,16 @@ class AttrGroupDef(_message.Message):
     ]
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
     _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "asc_graph_attr_group",
+        b"asc_graph_attr_group",
+        "asc_node_attr_group",
+        b"asc_node_attr_group",
+        "asc_tensor_attr_group",
+        b"asc_tensor_attr_group",
         "attr_group",
         b"attr_group",
+        "op_attr_group",
+        b"op_attr_group",
         "shape_env_attr_group",
         b"shape_env_attr_group",
         "tensor_attr_group",
@@ -1067,7 +1099,12 @@ class AttrGroupDef(_message.Message):
     ]
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_attr_group: _TypeAlias = _typing.Literal[
-        "tensor_attr_group", "shape_env_attr_group"
+        "op_attr_group",
+        "tensor_attr_group",
+        "shape_env_attr_group",
+        "asc_graph_attr_group",
+        "asc_node_attr_group",
+        "asc_tensor_attr_group",
     ]
     _WhichOneofArgType_attr_group: _TypeAlias = _typing.Literal["attr_group", b"attr_group"]
     def WhichOneof(
@@ -1443,3 +1480,548 @@ class NamedAttrs(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___NamedAttrs: _TypeAlias = NamedAttrs
+
+@_typing.final
+class AscendCIROpAttrGroupsDef(_message.Message):
+    """The attribute groups of AscendC graphs, which only torchair's schema has."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    type: _builtins.str
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        type: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["name", b"name", "type", b"type"]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AscendCIROpAttrGroupsDef: _TypeAlias = AscendCIROpAttrGroupsDef
+
+@_typing.final
+class AscGraphAttrGroupsDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TILING_KEY_FIELD_NUMBER: _builtins.int
+    AXIS_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    SIZE_VAR_FIELD_NUMBER: _builtins.int
+    tiling_key: _builtins.int
+    type: _builtins.int
+    @_builtins.property
+    def axis(self) -> _containers.RepeatedCompositeFieldContainer[Global___AxisDef]: ...
+    @_builtins.property
+    def size_var(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        tiling_key: _builtins.int = ...,
+        axis: _abc.Iterable[Global___AxisDef] | None = ...,
+        type: _builtins.int = ...,
+        size_var: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "axis", b"axis", "size_var", b"size_var", "tiling_key", b"tiling_key", "type", b"type"
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AscGraphAttrGroupsDef: _TypeAlias = AscGraphAttrGroupsDef
+
+@_typing.final
+class AxisDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    AXIS_TYPE_FIELD_NUMBER: _builtins.int
+    BIND_BLOCK_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    ALIGN_FIELD_NUMBER: _builtins.int
+    FROM_FIELD_NUMBER: _builtins.int
+    SPLIT_PAIR_OTHER_ID_FIELD_NUMBER: _builtins.int
+    ALLOW_OVERSIZE_AXIS_FIELD_NUMBER: _builtins.int
+    ALLOW_UNALIGNED_TAIL_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    name: _builtins.str
+    axis_type: _builtins.int
+    bind_block: _builtins.bool
+    size: _builtins.str
+    align: _builtins.str
+    split_pair_other_id: _builtins.int
+    allow_oversize_axis: _builtins.bool
+    allow_unaligned_tail: _builtins.bool
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        name: _builtins.str = ...,
+        axis_type: _builtins.int = ...,
+        bind_block: _builtins.bool = ...,
+        size: _builtins.str = ...,
+        align: _builtins.str = ...,
+        split_pair_other_id: _builtins.int = ...,
+        allow_oversize_axis: _builtins.bool = ...,
+        allow_unaligned_tail: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "align",
+        b"align",
+        "allow_oversize_axis",
+        b"allow_oversize_axis",
+        "allow_unaligned_tail",
+        b"allow_unaligned_tail",
+        "axis_type",
+        b"axis_type",
+        "bind_block",
+        b"bind_block",
+        "from",
+        b"from",
+        "id",
+        b"id",
+        "name",
+        b"name",
+        "size",
+        b"size",
+        "split_pair_other_id",
+        b"split_pair_other_id",
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AxisDef: _TypeAlias = AxisDef
+
+@_typing.final
+class AscNodeAttrGroupsDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    TYPE_FIELD_NUMBER: _builtins.int
+    SCHED_FIELD_NUMBER: _builtins.int
+    API_FIELD_NUMBER: _builtins.int
+    IR_ATTR_DEF_FIELD_NUMBER: _builtins.int
+    TMP_BUFFERS_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    type: _builtins.str
+    @_builtins.property
+    def sched(self) -> Global___SchedInfoDef: ...
+    @_builtins.property
+    def api(self) -> Global___ApiInfoDef: ...
+    @_builtins.property
+    def ir_attr_def(self) -> Global___AscIrAttrDef: ...
+    @_builtins.property
+    def tmp_buffers(
+        self,
+    ) -> _containers.RepeatedCompositeFieldContainer[Global___TmpBufferGroupDef]: ...
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        type: _builtins.str = ...,
+        sched: Global___SchedInfoDef | None = ...,
+        api: Global___ApiInfoDef | None = ...,
+        ir_attr_def: Global___AscIrAttrDef | None = ...,
+        tmp_buffers: _abc.Iterable[Global___TmpBufferGroupDef] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal[
+        "api", b"api", "ir_attr_def", b"ir_attr_def", "sched", b"sched"
+    ]
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "api",
+        b"api",
+        "ir_attr_def",
+        b"ir_attr_def",
+        "name",
+        b"name",
+        "sched",
+        b"sched",
+        "tmp_buffers",
+        b"tmp_buffers",
+        "type",
+        b"type",
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AscNodeAttrGroupsDef: _TypeAlias = AscNodeAttrGroupsDef
+
+@_typing.final
+class SchedInfoDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    EXEC_ORDER_FIELD_NUMBER: _builtins.int
+    AXIS_FIELD_NUMBER: _builtins.int
+    LOOP_AXIS_FIELD_NUMBER: _builtins.int
+    EXEC_CONDITION_FIELD_NUMBER: _builtins.int
+    exec_order: _builtins.int
+    loop_axis: _builtins.int
+    exec_condition: _builtins.int
+    @_builtins.property
+    def axis(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        exec_order: _builtins.int = ...,
+        axis: _abc.Iterable[_builtins.int] | None = ...,
+        loop_axis: _builtins.int = ...,
+        exec_condition: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "axis",
+        b"axis",
+        "exec_condition",
+        b"exec_condition",
+        "exec_order",
+        b"exec_order",
+        "loop_axis",
+        b"loop_axis",
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SchedInfoDef: _TypeAlias = SchedInfoDef
+
+@_typing.final
+class ApiInfoDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TYPE_FIELD_NUMBER: _builtins.int
+    COMPUTE_TYPE_FIELD_NUMBER: _builtins.int
+    UNIT_FIELD_NUMBER: _builtins.int
+    type: _builtins.int
+    compute_type: _builtins.int
+    unit: _builtins.int
+    def __init__(
+        self,
+        *,
+        type: _builtins.int = ...,
+        compute_type: _builtins.int = ...,
+        unit: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "compute_type", b"compute_type", "type", b"type", "unit", b"unit"
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ApiInfoDef: _TypeAlias = ApiInfoDef
+
+@_typing.final
+class AscIrAttrDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class AttrEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___AttrDef: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___AttrDef | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    ATTR_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def attr(self) -> _containers.MessageMap[_builtins.str, Global___AttrDef]: ...
+    def __init__(
+        self,
+        *,
+        attr: _abc.Mapping[_builtins.str, Global___AttrDef] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attr", b"attr"]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AscIrAttrDef: _TypeAlias = AscIrAttrDef
+
+@_typing.final
+class TmpBufferGroupDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    BUF_DESC_FIELD_NUMBER: _builtins.int
+    MEM_FIELD_NUMBER: _builtins.int
+    ID_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    @_builtins.property
+    def buf_desc(self) -> Global___TmpBufDescDef: ...
+    @_builtins.property
+    def mem(self) -> Global___MemAttrDef: ...
+    def __init__(
+        self,
+        *,
+        buf_desc: Global___TmpBufDescDef | None = ...,
+        mem: Global___MemAttrDef | None = ...,
+        id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["buf_desc", b"buf_desc", "mem", b"mem"]
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "buf_desc", b"buf_desc", "id", b"id", "mem", b"mem"
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TmpBufferGroupDef: _TypeAlias = TmpBufferGroupDef
+
+@_typing.final
+class TmpBufDescDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SIZE_FIELD_NUMBER: _builtins.int
+    LIFE_TIME_AXIS_ID_FIELD_NUMBER: _builtins.int
+    size: _builtins.str
+    life_time_axis_id: _builtins.int
+    def __init__(
+        self,
+        *,
+        size: _builtins.str = ...,
+        life_time_axis_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "life_time_axis_id", b"life_time_axis_id", "size", b"size"
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TmpBufDescDef: _TypeAlias = TmpBufDescDef
+
+@_typing.final
+class AscTensorAttrGroupsDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    DTYPE_FIELD_NUMBER: _builtins.int
+    AXIS_IDS_FIELD_NUMBER: _builtins.int
+    REPEATS_FIELD_NUMBER: _builtins.int
+    STRIDES_FIELD_NUMBER: _builtins.int
+    VECTORIZED_AXIS_FIELD_NUMBER: _builtins.int
+    VECTORIZED_STRIDES_FIELD_NUMBER: _builtins.int
+    MEM_FIELD_NUMBER: _builtins.int
+    QUE_FIELD_NUMBER: _builtins.int
+    BUF_FIELD_NUMBER: _builtins.int
+    OPT_FIELD_NUMBER: _builtins.int
+    dtype: _builtins.int
+    @_builtins.property
+    def axis_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def repeats(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def strides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def vectorized_axis(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def vectorized_strides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def mem(self) -> Global___MemAttrDef: ...
+    @_builtins.property
+    def que(self) -> Global___MemQueueAttrDef: ...
+    @_builtins.property
+    def buf(self) -> Global___MemBufAttrDef: ...
+    @_builtins.property
+    def opt(self) -> Global___MemOptAttrDef: ...
+    def __init__(
+        self,
+        *,
+        dtype: _builtins.int = ...,
+        axis_ids: _abc.Iterable[_builtins.int] | None = ...,
+        repeats: _abc.Iterable[_builtins.str] | None = ...,
+        strides: _abc.Iterable[_builtins.str] | None = ...,
+        vectorized_axis: _abc.Iterable[_builtins.int] | None = ...,
+        vectorized_strides: _abc.Iterable[_builtins.str] | None = ...,
+        mem: Global___MemAttrDef | None = ...,
+        que: Global___MemQueueAttrDef | None = ...,
+        buf: Global___MemBufAttrDef | None = ...,
+        opt: Global___MemOptAttrDef | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal[
+        "buf", b"buf", "mem", b"mem", "opt", b"opt", "que", b"que"
+    ]
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "axis_ids",
+        b"axis_ids",
+        "buf",
+        b"buf",
+        "dtype",
+        b"dtype",
+        "mem",
+        b"mem",
+        "opt",
+        b"opt",
+        "que",
+        b"que",
+        "repeats",
+        b"repeats",
+        "strides",
+        b"strides",
+        "vectorized_axis",
+        b"vectorized_axis",
+        "vectorized_strides",
+        b"vectorized_strides",
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AscTensorAttrGroupsDef: _TypeAlias = AscTensorAttrGroupsDef
+
+@_typing.final
+class MemAttrDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TENSOR_ID_FIELD_NUMBER: _builtins.int
+    ALLOC_TYPE_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    HARDWARE_FIELD_NUMBER: _builtins.int
+    BUF_IDS_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    REUSE_ID_FIELD_NUMBER: _builtins.int
+    tensor_id: _builtins.int
+    alloc_type: _builtins.int
+    position: _builtins.int
+    hardware: _builtins.int
+    name: _builtins.str
+    reuse_id: _builtins.int
+    @_builtins.property
+    def buf_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        tensor_id: _builtins.int = ...,
+        alloc_type: _builtins.int = ...,
+        position: _builtins.int = ...,
+        hardware: _builtins.int = ...,
+        buf_ids: _abc.Iterable[_builtins.int] | None = ...,
+        name: _builtins.str = ...,
+        reuse_id: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "alloc_type",
+        b"alloc_type",
+        "buf_ids",
+        b"buf_ids",
+        "hardware",
+        b"hardware",
+        "name",
+        b"name",
+        "position",
+        b"position",
+        "reuse_id",
+        b"reuse_id",
+        "tensor_id",
+        b"tensor_id",
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemAttrDef: _TypeAlias = MemAttrDef
+
+@_typing.final
+class MemQueueAttrDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    DEPTH_FIELD_NUMBER: _builtins.int
+    BUF_NUM_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    depth: _builtins.int
+    buf_num: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        depth: _builtins.int = ...,
+        buf_num: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "buf_num", b"buf_num", "depth", b"depth", "id", b"id", "name", b"name"
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemQueueAttrDef: _TypeAlias = MemQueueAttrDef
+
+@_typing.final
+class MemBufAttrDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ID_FIELD_NUMBER: _builtins.int
+    NAME_FIELD_NUMBER: _builtins.int
+    id: _builtins.int
+    name: _builtins.str
+    def __init__(
+        self,
+        *,
+        id: _builtins.int = ...,
+        name: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name"]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemBufAttrDef: _TypeAlias = MemBufAttrDef
+
+@_typing.final
+class MemOptAttrDef(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REUSE_ID_FIELD_NUMBER: _builtins.int
+    REF_TENSOR_FIELD_NUMBER: _builtins.int
+    MERGE_SCOPE_FIELD_NUMBER: _builtins.int
+    reuse_id: _builtins.int
+    ref_tensor: _builtins.int
+    merge_scope: _builtins.int
+    def __init__(
+        self,
+        *,
+        reuse_id: _builtins.int = ...,
+        ref_tensor: _builtins.int = ...,
+        merge_scope: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal[
+        "merge_scope", b"merge_scope", "ref_tensor", b"ref_tensor", "reuse_id", b"reuse_id"
+    ]
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___MemOptAttrDef: _TypeAlias = MemOptAttrDef

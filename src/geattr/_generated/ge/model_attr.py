@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from typing import SupportsIndex, TypeVar, overload
 
-from geattr._data_type import DataType
 from geattr.runtime import (
     NO_DEFAULT,
     REFUSALS,
+    DataType,
     NumpyScalar,
     Values,
     located,
@@ -28,7 +28,6 @@ from .kinds import (
     GRAPH,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_DATA_TYPE,
@@ -44,10 +43,12 @@ from .kinds import (
     LIST_TENSOR_DESC,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     TENSOR,
     TENSOR_DESC,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, GraphDef, ModelDef, NamedAttrs, TensorDef, TensorDescriptor
 
@@ -75,10 +76,10 @@ def del_model_attr(model: ModelDef, key: str) -> None:
 def add_model_attr_def(model: ModelDef, key: str, attr: AttrDef) -> bool:
     """Store a copy of `attr` if the key is new, and return whether it was."""
     try:
-        encoded = KINDS.whole.encode(attr)
+        encoded = WRITER.whole.encode(attr)
         if key in model.attr:
             return False
-        KINDS.whole.store(model.attr[key], encoded)
+        WRITER.whole.store(model.attr[key], encoded)
         return True
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -92,7 +93,7 @@ def add_model_attr_str(model: ModelDef, key: str, value: str) -> None:
         else:
             model.attr[key].s = STR.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -102,14 +103,13 @@ def get_model_attr_str(model: ModelDef, key: str, default: _T) -> str | _T: ...
 def get_model_attr_str(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the str value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.s) or attr.HasField("s"):
                 return stored.decode("utf-8", "surrogateescape")
-            raise KINDS.mismatch(STR, attr)
+            raise READER.mismatch(STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -123,7 +123,7 @@ def add_model_attr_int(model: ModelDef, key: str, value: int | NumpyScalar[int])
         else:
             model.attr[key].i = INT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -133,14 +133,13 @@ def get_model_attr_int(model: ModelDef, key: str, default: _T) -> int | _T: ...
 def get_model_attr_int(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return stored
-            raise KINDS.mismatch(INT, attr)
+            raise READER.mismatch(INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -154,7 +153,7 @@ def add_model_attr_int32(model: ModelDef, key: str, value: int | NumpyScalar[int
         else:
             model.attr[key].i = INT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -164,14 +163,13 @@ def get_model_attr_int32(model: ModelDef, key: str, default: _T) -> int | _T: ..
 def get_model_attr_int32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int32 value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return INT32.decode(stored)
-            raise KINDS.mismatch(INT32, attr)
+            raise READER.mismatch(INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -185,7 +183,7 @@ def add_model_attr_uint32(model: ModelDef, key: str, value: int | NumpyScalar[in
         else:
             model.attr[key].i = UINT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -195,14 +193,13 @@ def get_model_attr_uint32(model: ModelDef, key: str, default: _T) -> int | _T: .
 def get_model_attr_uint32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the uint32 value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return UINT32.decode(stored)
-            raise KINDS.mismatch(UINT32, attr)
+            raise READER.mismatch(UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -216,7 +213,7 @@ def add_model_attr_bool(model: ModelDef, key: str, value: bool | NumpyScalar[boo
         else:
             model.attr[key].b = BOOL.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -226,14 +223,13 @@ def get_model_attr_bool(model: ModelDef, key: str, default: _T) -> bool | _T: ..
 def get_model_attr_bool(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bool value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.b) or attr.HasField("b"):
                 return stored
-            raise KINDS.mismatch(BOOL, attr)
+            raise READER.mismatch(BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -247,7 +243,7 @@ def add_model_attr_float(model: ModelDef, key: str, value: float | NumpyScalar[f
         else:
             model.attr[key].f = FLOAT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -257,14 +253,13 @@ def get_model_attr_float(model: ModelDef, key: str, default: _T) -> float | _T: 
 def get_model_attr_float(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the float value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.f) or attr.HasField("f"):
                 return stored
-            raise KINDS.mismatch(FLOAT, attr)
+            raise READER.mismatch(FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -278,7 +273,7 @@ def add_model_attr_bytes(model: ModelDef, key: str, value: bytes | bytearray | m
         else:
             model.attr[key].bt = BYTES.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -288,14 +283,13 @@ def get_model_attr_bytes(model: ModelDef, key: str, default: _T) -> bytes | _T: 
 def get_model_attr_bytes(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bytes value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.bt) or attr.HasField("bt"):
                 return stored
-            raise KINDS.mismatch(BYTES, attr)
+            raise READER.mismatch(BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -309,7 +303,7 @@ def add_model_attr_data_type(model: ModelDef, key: str, value: DataType) -> None
         else:
             model.attr[key].dt = DATA_TYPE.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -319,14 +313,13 @@ def get_model_attr_data_type(model: ModelDef, key: str, default: _T) -> DataType
 def get_model_attr_data_type(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the data type value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if (stored := attr.dt) or attr.HasField("dt"):
                 return DATA_TYPE.decode(stored)
-            raise KINDS.mismatch(DATA_TYPE, attr)
+            raise READER.mismatch(DATA_TYPE, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -335,10 +328,10 @@ def get_model_attr_data_type(model: ModelDef, key: str, default: object = NO_DEF
 def add_model_attr_named_attrs(model: ModelDef, key: str, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever the key held."""
     try:
-        encoded = NAMED_ATTRS.encode(value)
+        encoded = NAMED_ATTRS.encode_for(model, value)
         NAMED_ATTRS.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -348,14 +341,13 @@ def get_model_attr_named_attrs(model: ModelDef, key: str, default: _T) -> NamedA
 def get_model_attr_named_attrs(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the named attrs value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("func"):
                 return attr.func
-            raise KINDS.mismatch(NAMED_ATTRS, attr)
+            raise READER.mismatch(NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -364,10 +356,10 @@ def get_model_attr_named_attrs(model: ModelDef, key: str, default: object = NO_D
 def add_model_attr_tensor_desc(model: ModelDef, key: str, value: TensorDescriptor) -> None:
     """Store the tensor desc value, replacing whatever the key held."""
     try:
-        encoded = TENSOR_DESC.encode(value)
+        encoded = TENSOR_DESC.encode_for(model, value)
         TENSOR_DESC.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -377,14 +369,13 @@ def get_model_attr_tensor_desc(model: ModelDef, key: str, default: _T) -> Tensor
 def get_model_attr_tensor_desc(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the tensor desc value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("td"):
                 return attr.td
-            raise KINDS.mismatch(TENSOR_DESC, attr)
+            raise READER.mismatch(TENSOR_DESC, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -393,10 +384,10 @@ def get_model_attr_tensor_desc(model: ModelDef, key: str, default: object = NO_D
 def add_model_attr_tensor(model: ModelDef, key: str, value: TensorDef) -> None:
     """Store the tensor value, replacing whatever the key held."""
     try:
-        encoded = TENSOR.encode(value)
+        encoded = TENSOR.encode_for(model, value)
         TENSOR.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -406,14 +397,13 @@ def get_model_attr_tensor(model: ModelDef, key: str, default: _T) -> TensorDef |
 def get_model_attr_tensor(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the tensor value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("t"):
                 return attr.t
-            raise KINDS.mismatch(TENSOR, attr)
+            raise READER.mismatch(TENSOR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -422,10 +412,10 @@ def get_model_attr_tensor(model: ModelDef, key: str, default: object = NO_DEFAUL
 def add_model_attr_graph(model: ModelDef, key: str, value: GraphDef) -> None:
     """Store the graph value, replacing whatever the key held."""
     try:
-        encoded = GRAPH.encode(value)
+        encoded = GRAPH.encode_for(model, value)
         GRAPH.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -435,14 +425,13 @@ def get_model_attr_graph(model: ModelDef, key: str, default: _T) -> GraphDef | _
 def get_model_attr_graph(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the graph value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("g"):
                 return attr.g
-            raise KINDS.mismatch(GRAPH, attr)
+            raise READER.mismatch(GRAPH, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -456,7 +445,7 @@ def add_model_attr_list_list_int(
         encoded = LIST_LIST_INT.encode(value)
         LIST_LIST_INT.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -472,14 +461,13 @@ def get_model_attr_list_list_int(
 def get_model_attr_list_list_int(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the list of list of int value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("list_list_int"):
                 return LIST_LIST_INT.decode(attr.list_list_int)
-            raise KINDS.mismatch(LIST_LIST_INT, attr)
+            raise READER.mismatch(LIST_LIST_INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -493,7 +481,7 @@ def add_model_attr_list_list_float(
         encoded = LIST_LIST_FLOAT.encode(value)
         LIST_LIST_FLOAT.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -511,14 +499,13 @@ def get_model_attr_list_list_float(
 ) -> object:
     """Return the list of list of float value, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
             if attr.HasField("list_list_float"):
                 return LIST_LIST_FLOAT.decode(attr.list_list_float)
-            raise KINDS.mismatch(LIST_LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_LIST_FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -533,9 +520,9 @@ def add_model_attr_list_str(model: ModelDef, key: str, value: str) -> None:
                 stored.s.append(value.encode())
                 return
         encoded = LIST_STR.encode_item(value, "set_model_attr_list_str")
-        KINDS.append(LIST_STR, model.attr[key], encoded)
+        WRITER.append(LIST_STR, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_str(model: ModelDef, key: str, values: Values[str]) -> None:
@@ -544,7 +531,7 @@ def set_model_attr_list_str(model: ModelDef, key: str, values: Values[str]) -> N
         encoded = LIST_STR.encode(values)
         LIST_STR.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -556,31 +543,27 @@ def get_model_attr_list_str(model: ModelDef, key: str, default: _T) -> list[str]
 def get_model_attr_list_str(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of str, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return STR.decode_all(stored.s)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_str(model: ModelDef, key: str, index: SupportsIndex) -> str:
-    """Return one element of a list of str, in constant time."""
+    """Return one element of a list of str, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return LIST_STR.item(stored.s, index)
-            raise KINDS.mismatch(LIST_STR, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_STR, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -588,13 +571,11 @@ def get_model_attr_list_item_str(model: ModelDef, key: str, index: SupportsIndex
 def get_model_attr_list_size_str(model: ModelDef, key: str) -> int:
     """Return the length of a list of str, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return len(stored.s)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -609,9 +590,9 @@ def add_model_attr_list_int(model: ModelDef, key: str, value: int | NumpyScalar[
                 stored.i.append(value)
                 return
         encoded = LIST_INT.encode_item(value, "set_model_attr_list_int")
-        KINDS.append(LIST_INT, model.attr[key], encoded)
+        WRITER.append(LIST_INT, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_int(
@@ -622,7 +603,7 @@ def set_model_attr_list_int(
         encoded = LIST_INT.encode(values)
         LIST_INT.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -634,31 +615,27 @@ def get_model_attr_list_int(model: ModelDef, key: str, default: _T) -> list[int]
 def get_model_attr_list_int(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return stored.i[:]
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_int(model: ModelDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int, in constant time."""
+    """Return one element of a list of int, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return LIST_INT.item(stored.i, index)
-            raise KINDS.mismatch(LIST_INT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -666,13 +643,11 @@ def get_model_attr_list_item_int(model: ModelDef, key: str, index: SupportsIndex
 def get_model_attr_list_size_int(model: ModelDef, key: str) -> int:
     """Return the length of a list of int, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -687,9 +662,9 @@ def add_model_attr_list_int32(model: ModelDef, key: str, value: int | NumpyScala
                 stored.i.append(value)
                 return
         encoded = LIST_INT32.encode_item(value, "set_model_attr_list_int32")
-        KINDS.append(LIST_INT32, model.attr[key], encoded)
+        WRITER.append(LIST_INT32, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_int32(
@@ -700,7 +675,7 @@ def set_model_attr_list_int32(
         encoded = LIST_INT32.encode(values)
         LIST_INT32.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -712,31 +687,27 @@ def get_model_attr_list_int32(model: ModelDef, key: str, default: _T) -> list[in
 def get_model_attr_list_int32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int32, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return INT32.decode_all(stored.i)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_int32(model: ModelDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int32, in constant time."""
+    """Return one element of a list of int32, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return LIST_INT32.item(stored.i, index)
-            raise KINDS.mismatch(LIST_INT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT32, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -744,13 +715,11 @@ def get_model_attr_list_item_int32(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_int32(model: ModelDef, key: str) -> int:
     """Return the length of a list of int32, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -765,9 +734,9 @@ def add_model_attr_list_uint32(model: ModelDef, key: str, value: int | NumpyScal
                 stored.i.append(value)
                 return
         encoded = LIST_UINT32.encode_item(value, "set_model_attr_list_uint32")
-        KINDS.append(LIST_UINT32, model.attr[key], encoded)
+        WRITER.append(LIST_UINT32, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_uint32(
@@ -778,7 +747,7 @@ def set_model_attr_list_uint32(
         encoded = LIST_UINT32.encode(values)
         LIST_UINT32.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -790,31 +759,27 @@ def get_model_attr_list_uint32(model: ModelDef, key: str, default: _T) -> list[i
 def get_model_attr_list_uint32(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of uint32, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return UINT32.decode_all(stored.i)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_uint32(model: ModelDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of uint32, in constant time."""
+    """Return one element of a list of uint32, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return LIST_UINT32.item(stored.i, index)
-            raise KINDS.mismatch(LIST_UINT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_UINT32, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -822,13 +787,11 @@ def get_model_attr_list_item_uint32(model: ModelDef, key: str, index: SupportsIn
 def get_model_attr_list_size_uint32(model: ModelDef, key: str) -> int:
     """Return the length of a list of uint32, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -843,9 +806,9 @@ def add_model_attr_list_bool(model: ModelDef, key: str, value: bool | NumpyScala
                 stored.b.append(value)
                 return
         encoded = LIST_BOOL.encode_item(value, "set_model_attr_list_bool")
-        KINDS.append(LIST_BOOL, model.attr[key], encoded)
+        WRITER.append(LIST_BOOL, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_bool(
@@ -856,7 +819,7 @@ def set_model_attr_list_bool(
         encoded = LIST_BOOL.encode(values)
         LIST_BOOL.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -868,31 +831,27 @@ def get_model_attr_list_bool(model: ModelDef, key: str, default: _T) -> list[boo
 def get_model_attr_list_bool(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bool, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return stored.b[:]
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_bool(model: ModelDef, key: str, index: SupportsIndex) -> bool:
-    """Return one element of a list of bool, in constant time."""
+    """Return one element of a list of bool, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return LIST_BOOL.item(stored.b, index)
-            raise KINDS.mismatch(LIST_BOOL, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BOOL, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -900,13 +859,11 @@ def get_model_attr_list_item_bool(model: ModelDef, key: str, index: SupportsInde
 def get_model_attr_list_size_bool(model: ModelDef, key: str) -> int:
     """Return the length of a list of bool, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return len(stored.b)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -921,9 +878,9 @@ def add_model_attr_list_float(model: ModelDef, key: str, value: float | NumpySca
                 stored.f.append(value)
                 return
         encoded = LIST_FLOAT.encode_item(value, "set_model_attr_list_float")
-        KINDS.append(LIST_FLOAT, model.attr[key], encoded)
+        WRITER.append(LIST_FLOAT, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_float(
@@ -934,7 +891,7 @@ def set_model_attr_list_float(
         encoded = LIST_FLOAT.encode(values)
         LIST_FLOAT.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -946,31 +903,27 @@ def get_model_attr_list_float(model: ModelDef, key: str, default: _T) -> list[fl
 def get_model_attr_list_float(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of float, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return stored.f[:]
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_float(model: ModelDef, key: str, index: SupportsIndex) -> float:
-    """Return one element of a list of float, in constant time."""
+    """Return one element of a list of float, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return LIST_FLOAT.item(stored.f, index)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_FLOAT, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -978,13 +931,11 @@ def get_model_attr_list_item_float(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_float(model: ModelDef, key: str) -> int:
     """Return the length of a list of float, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return len(stored.f)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1001,9 +952,9 @@ def add_model_attr_list_bytes(
                 stored.bt.append(value)
                 return
         encoded = LIST_BYTES.encode_item(value, "set_model_attr_list_bytes")
-        KINDS.append(LIST_BYTES, model.attr[key], encoded)
+        WRITER.append(LIST_BYTES, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_bytes(
@@ -1014,7 +965,7 @@ def set_model_attr_list_bytes(
         encoded = LIST_BYTES.encode(values)
         LIST_BYTES.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -1026,31 +977,27 @@ def get_model_attr_list_bytes(model: ModelDef, key: str, default: _T) -> list[by
 def get_model_attr_list_bytes(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bytes, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return stored.bt[:]
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_bytes(model: ModelDef, key: str, index: SupportsIndex) -> bytes:
-    """Return one element of a list of bytes, in constant time."""
+    """Return one element of a list of bytes, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return LIST_BYTES.item(stored.bt, index)
-            raise KINDS.mismatch(LIST_BYTES, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BYTES, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -1058,13 +1005,11 @@ def get_model_attr_list_item_bytes(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_bytes(model: ModelDef, key: str) -> int:
     """Return the length of a list of bytes, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return len(stored.bt)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1079,9 +1024,9 @@ def add_model_attr_list_data_type(model: ModelDef, key: str, value: DataType) ->
                 stored.dt.append(value)
                 return
         encoded = LIST_DATA_TYPE.encode_item(value, "set_model_attr_list_data_type")
-        KINDS.append(LIST_DATA_TYPE, model.attr[key], encoded)
+        WRITER.append(LIST_DATA_TYPE, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_data_type(model: ModelDef, key: str, values: Values[DataType]) -> None:
@@ -1090,7 +1035,7 @@ def set_model_attr_list_data_type(model: ModelDef, key: str, values: Values[Data
         encoded = LIST_DATA_TYPE.encode(values)
         LIST_DATA_TYPE.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -1108,31 +1053,27 @@ def get_model_attr_list_data_type(
 ) -> object:
     """Return a new list of data type, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return DATA_TYPE.decode_all(stored.dt)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_data_type(model: ModelDef, key: str, index: SupportsIndex) -> DataType:
-    """Return one element of a list of data type, in constant time."""
+    """Return one element of a list of data type, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return LIST_DATA_TYPE.item(stored.dt, index)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -1140,13 +1081,11 @@ def get_model_attr_list_item_data_type(model: ModelDef, key: str, index: Support
 def get_model_attr_list_size_data_type(model: ModelDef, key: str) -> int:
     """Return the length of a list of data type, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return len(stored.dt)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1156,9 +1095,9 @@ def add_model_attr_list_named_attrs(model: ModelDef, key: str, value: NamedAttrs
     """Append one element to a list of named attrs, which a missing key starts."""
     try:
         encoded = LIST_NAMED_ATTRS.encode_item(value, "set_model_attr_list_named_attrs")
-        KINDS.append(LIST_NAMED_ATTRS, model.attr[key], encoded)
+        WRITER.append(LIST_NAMED_ATTRS, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_named_attrs(model: ModelDef, key: str, values: Values[NamedAttrs]) -> None:
@@ -1167,7 +1106,7 @@ def set_model_attr_list_named_attrs(model: ModelDef, key: str, values: Values[Na
         encoded = LIST_NAMED_ATTRS.encode(values)
         LIST_NAMED_ATTRS.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -1185,15 +1124,13 @@ def get_model_attr_list_named_attrs(
 ) -> object:
     """Return a new list of named attrs, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return stored.na[:]
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1202,16 +1139,14 @@ def get_model_attr_list_named_attrs(
 def get_model_attr_list_item_named_attrs(
     model: ModelDef, key: str, index: SupportsIndex
 ) -> NamedAttrs:
-    """Return one element of a list of named attrs, in constant time."""
+    """Return one element of a list of named attrs, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return LIST_NAMED_ATTRS.item(stored.na, index)
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -1219,13 +1154,11 @@ def get_model_attr_list_item_named_attrs(
 def get_model_attr_list_size_named_attrs(model: ModelDef, key: str) -> int:
     """Return the length of a list of named attrs, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return len(stored.na)
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1235,9 +1168,9 @@ def add_model_attr_list_tensor_desc(model: ModelDef, key: str, value: TensorDesc
     """Append one element to a list of tensor desc, which a missing key starts."""
     try:
         encoded = LIST_TENSOR_DESC.encode_item(value, "set_model_attr_list_tensor_desc")
-        KINDS.append(LIST_TENSOR_DESC, model.attr[key], encoded)
+        WRITER.append(LIST_TENSOR_DESC, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_tensor_desc(
@@ -1248,7 +1181,7 @@ def set_model_attr_list_tensor_desc(
         encoded = LIST_TENSOR_DESC.encode(values)
         LIST_TENSOR_DESC.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -1266,15 +1199,13 @@ def get_model_attr_list_tensor_desc(
 ) -> object:
     """Return a new list of tensor desc, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return stored.td[:]
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1283,16 +1214,14 @@ def get_model_attr_list_tensor_desc(
 def get_model_attr_list_item_tensor_desc(
     model: ModelDef, key: str, index: SupportsIndex
 ) -> TensorDescriptor:
-    """Return one element of a list of tensor desc, in constant time."""
+    """Return one element of a list of tensor desc, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return LIST_TENSOR_DESC.item(stored.td, index)
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -1300,13 +1229,11 @@ def get_model_attr_list_item_tensor_desc(
 def get_model_attr_list_size_tensor_desc(model: ModelDef, key: str) -> int:
     """Return the length of a list of tensor desc, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return len(stored.td)
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1316,9 +1243,9 @@ def add_model_attr_list_tensor(model: ModelDef, key: str, value: TensorDef) -> N
     """Append one element to a list of tensor, which a missing key starts."""
     try:
         encoded = LIST_TENSOR.encode_item(value, "set_model_attr_list_tensor")
-        KINDS.append(LIST_TENSOR, model.attr[key], encoded)
+        WRITER.append(LIST_TENSOR, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_tensor(model: ModelDef, key: str, values: Values[TensorDef]) -> None:
@@ -1327,7 +1254,7 @@ def set_model_attr_list_tensor(model: ModelDef, key: str, values: Values[TensorD
         encoded = LIST_TENSOR.encode(values)
         LIST_TENSOR.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -1341,31 +1268,27 @@ def get_model_attr_list_tensor(model: ModelDef, key: str, default: _T) -> list[T
 def get_model_attr_list_tensor(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of tensor, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return stored.t[:]
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_tensor(model: ModelDef, key: str, index: SupportsIndex) -> TensorDef:
-    """Return one element of a list of tensor, in constant time."""
+    """Return one element of a list of tensor, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return LIST_TENSOR.item(stored.t, index)
-            raise KINDS.mismatch(LIST_TENSOR, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_TENSOR, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -1373,13 +1296,11 @@ def get_model_attr_list_item_tensor(model: ModelDef, key: str, index: SupportsIn
 def get_model_attr_list_size_tensor(model: ModelDef, key: str) -> int:
     """Return the length of a list of tensor, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return len(stored.t)
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
@@ -1389,9 +1310,9 @@ def add_model_attr_list_graph(model: ModelDef, key: str, value: GraphDef) -> Non
     """Append one element to a list of graph, which a missing key starts."""
     try:
         encoded = LIST_GRAPH.encode_item(value, "set_model_attr_list_graph")
-        KINDS.append(LIST_GRAPH, model.attr[key], encoded)
+        WRITER.append(LIST_GRAPH, model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 def set_model_attr_list_graph(model: ModelDef, key: str, values: Values[GraphDef]) -> None:
@@ -1400,7 +1321,7 @@ def set_model_attr_list_graph(model: ModelDef, key: str, values: Values[GraphDef
         encoded = LIST_GRAPH.encode(values)
         LIST_GRAPH.store(model.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, model, key, ModelDef) from None
+        raise refused_write(error, model, key, ModelDef, "attr") from None
 
 
 @overload
@@ -1414,31 +1335,27 @@ def get_model_attr_list_graph(model: ModelDef, key: str, default: _T) -> list[Gr
 def get_model_attr_list_graph(model: ModelDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of graph, or `default` if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return stored.g[:]
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, model.attr)
         return default
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
 
 def get_model_attr_list_item_graph(model: ModelDef, key: str, index: SupportsIndex) -> GraphDef:
-    """Return one element of a list of graph, in constant time."""
+    """Return one element of a list of graph, without reading the others."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return LIST_GRAPH.item(stored.g, index)
-            raise KINDS.mismatch(LIST_GRAPH, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_GRAPH, attr)
+        raise missing_key(key, model.attr)
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None
 
@@ -1446,13 +1363,11 @@ def get_model_attr_list_item_graph(model: ModelDef, key: str, index: SupportsInd
 def get_model_attr_list_size_graph(model: ModelDef, key: str) -> int:
     """Return the length of a list of graph, or 0 if the key is missing."""
     try:
-        attrs = model.attr
-        if key in attrs:
+        if key in (attrs := model.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return len(stored.g)
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         return 0
     except REFUSALS as error:
         raise located(error, model, key, ModelDef) from None

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 from typing import SupportsIndex, TypeVar, overload
 
-from geattr._data_type import DataType
 from geattr.runtime import (
     NO_DEFAULT,
     REFUSALS,
+    DataType,
     NumpyScalar,
     Values,
     located,
@@ -28,7 +28,6 @@ from .kinds import (
     GRAPH,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_DATA_TYPE,
@@ -44,10 +43,12 @@ from .kinds import (
     LIST_TENSOR_DESC,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     TENSOR,
     TENSOR_DESC,
     UINT32,
+    WRITER,
 )
 from .messages import AttrDef, GraphDef, NamedAttrs, OpDef, TensorDef, TensorDescriptor
 
@@ -75,10 +76,10 @@ def del_op_attr(op: OpDef, key: str) -> None:
 def add_op_attr_def(op: OpDef, key: str, attr: AttrDef) -> bool:
     """Store a copy of `attr` if the key is new, and return whether it was."""
     try:
-        encoded = KINDS.whole.encode(attr)
+        encoded = WRITER.whole.encode(attr)
         if key in op.attr:
             return False
-        KINDS.whole.store(op.attr[key], encoded)
+        WRITER.whole.store(op.attr[key], encoded)
         return True
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -92,7 +93,7 @@ def add_op_attr_str(op: OpDef, key: str, value: str) -> None:
         else:
             op.attr[key].s = STR.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -102,14 +103,13 @@ def get_op_attr_str(op: OpDef, key: str, default: _T) -> str | _T: ...
 def get_op_attr_str(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the str value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.s) or attr.HasField("s"):
                 return stored.decode("utf-8", "surrogateescape")
-            raise KINDS.mismatch(STR, attr)
+            raise READER.mismatch(STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -123,7 +123,7 @@ def add_op_attr_int(op: OpDef, key: str, value: int | NumpyScalar[int]) -> None:
         else:
             op.attr[key].i = INT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -133,14 +133,13 @@ def get_op_attr_int(op: OpDef, key: str, default: _T) -> int | _T: ...
 def get_op_attr_int(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return stored
-            raise KINDS.mismatch(INT, attr)
+            raise READER.mismatch(INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -154,7 +153,7 @@ def add_op_attr_int32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> Non
         else:
             op.attr[key].i = INT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -164,14 +163,13 @@ def get_op_attr_int32(op: OpDef, key: str, default: _T) -> int | _T: ...
 def get_op_attr_int32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the int32 value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return INT32.decode(stored)
-            raise KINDS.mismatch(INT32, attr)
+            raise READER.mismatch(INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -185,7 +183,7 @@ def add_op_attr_uint32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> No
         else:
             op.attr[key].i = UINT32.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -195,14 +193,13 @@ def get_op_attr_uint32(op: OpDef, key: str, default: _T) -> int | _T: ...
 def get_op_attr_uint32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the uint32 value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.i) or attr.HasField("i"):
                 return UINT32.decode(stored)
-            raise KINDS.mismatch(UINT32, attr)
+            raise READER.mismatch(UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -216,7 +213,7 @@ def add_op_attr_bool(op: OpDef, key: str, value: bool | NumpyScalar[bool]) -> No
         else:
             op.attr[key].b = BOOL.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -226,14 +223,13 @@ def get_op_attr_bool(op: OpDef, key: str, default: _T) -> bool | _T: ...
 def get_op_attr_bool(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bool value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.b) or attr.HasField("b"):
                 return stored
-            raise KINDS.mismatch(BOOL, attr)
+            raise READER.mismatch(BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -247,7 +243,7 @@ def add_op_attr_float(op: OpDef, key: str, value: float | NumpyScalar[float]) ->
         else:
             op.attr[key].f = FLOAT.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -257,14 +253,13 @@ def get_op_attr_float(op: OpDef, key: str, default: _T) -> float | _T: ...
 def get_op_attr_float(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the float value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.f) or attr.HasField("f"):
                 return stored
-            raise KINDS.mismatch(FLOAT, attr)
+            raise READER.mismatch(FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -278,7 +273,7 @@ def add_op_attr_bytes(op: OpDef, key: str, value: bytes | bytearray | memoryview
         else:
             op.attr[key].bt = BYTES.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -288,14 +283,13 @@ def get_op_attr_bytes(op: OpDef, key: str, default: _T) -> bytes | _T: ...
 def get_op_attr_bytes(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the bytes value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.bt) or attr.HasField("bt"):
                 return stored
-            raise KINDS.mismatch(BYTES, attr)
+            raise READER.mismatch(BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -309,7 +303,7 @@ def add_op_attr_data_type(op: OpDef, key: str, value: DataType) -> None:
         else:
             op.attr[key].dt = DATA_TYPE.encode(value)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -319,14 +313,13 @@ def get_op_attr_data_type(op: OpDef, key: str, default: _T) -> DataType | _T: ..
 def get_op_attr_data_type(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the data type value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if (stored := attr.dt) or attr.HasField("dt"):
                 return DATA_TYPE.decode(stored)
-            raise KINDS.mismatch(DATA_TYPE, attr)
+            raise READER.mismatch(DATA_TYPE, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -335,10 +328,10 @@ def get_op_attr_data_type(op: OpDef, key: str, default: object = NO_DEFAULT) -> 
 def add_op_attr_named_attrs(op: OpDef, key: str, value: NamedAttrs) -> None:
     """Store the named attrs value, replacing whatever the key held."""
     try:
-        encoded = NAMED_ATTRS.encode(value)
+        encoded = NAMED_ATTRS.encode_for(op, value)
         NAMED_ATTRS.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -348,14 +341,13 @@ def get_op_attr_named_attrs(op: OpDef, key: str, default: _T) -> NamedAttrs | _T
 def get_op_attr_named_attrs(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the named attrs value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("func"):
                 return attr.func
-            raise KINDS.mismatch(NAMED_ATTRS, attr)
+            raise READER.mismatch(NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -364,10 +356,10 @@ def get_op_attr_named_attrs(op: OpDef, key: str, default: object = NO_DEFAULT) -
 def add_op_attr_tensor_desc(op: OpDef, key: str, value: TensorDescriptor) -> None:
     """Store the tensor desc value, replacing whatever the key held."""
     try:
-        encoded = TENSOR_DESC.encode(value)
+        encoded = TENSOR_DESC.encode_for(op, value)
         TENSOR_DESC.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -377,14 +369,13 @@ def get_op_attr_tensor_desc(op: OpDef, key: str, default: _T) -> TensorDescripto
 def get_op_attr_tensor_desc(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the tensor desc value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("td"):
                 return attr.td
-            raise KINDS.mismatch(TENSOR_DESC, attr)
+            raise READER.mismatch(TENSOR_DESC, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -393,10 +384,10 @@ def get_op_attr_tensor_desc(op: OpDef, key: str, default: object = NO_DEFAULT) -
 def add_op_attr_tensor(op: OpDef, key: str, value: TensorDef) -> None:
     """Store the tensor value, replacing whatever the key held."""
     try:
-        encoded = TENSOR.encode(value)
+        encoded = TENSOR.encode_for(op, value)
         TENSOR.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -406,14 +397,13 @@ def get_op_attr_tensor(op: OpDef, key: str, default: _T) -> TensorDef | _T: ...
 def get_op_attr_tensor(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the tensor value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("t"):
                 return attr.t
-            raise KINDS.mismatch(TENSOR, attr)
+            raise READER.mismatch(TENSOR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -422,10 +412,10 @@ def get_op_attr_tensor(op: OpDef, key: str, default: object = NO_DEFAULT) -> obj
 def add_op_attr_graph(op: OpDef, key: str, value: GraphDef) -> None:
     """Store the graph value, replacing whatever the key held."""
     try:
-        encoded = GRAPH.encode(value)
+        encoded = GRAPH.encode_for(op, value)
         GRAPH.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -435,14 +425,13 @@ def get_op_attr_graph(op: OpDef, key: str, default: _T) -> GraphDef | _T: ...
 def get_op_attr_graph(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the graph value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("g"):
                 return attr.g
-            raise KINDS.mismatch(GRAPH, attr)
+            raise READER.mismatch(GRAPH, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -456,7 +445,7 @@ def add_op_attr_list_list_int(
         encoded = LIST_LIST_INT.encode(value)
         LIST_LIST_INT.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -468,14 +457,13 @@ def get_op_attr_list_list_int(op: OpDef, key: str, default: _T) -> list[list[int
 def get_op_attr_list_list_int(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the list of list of int value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("list_list_int"):
                 return LIST_LIST_INT.decode(attr.list_list_int)
-            raise KINDS.mismatch(LIST_LIST_INT, attr)
+            raise READER.mismatch(LIST_LIST_INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -489,7 +477,7 @@ def add_op_attr_list_list_float(
         encoded = LIST_LIST_FLOAT.encode(value)
         LIST_LIST_FLOAT.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -503,14 +491,13 @@ def get_op_attr_list_list_float(op: OpDef, key: str, default: _T) -> list[list[f
 def get_op_attr_list_list_float(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return the list of list of float value, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
             if attr.HasField("list_list_float"):
                 return LIST_LIST_FLOAT.decode(attr.list_list_float)
-            raise KINDS.mismatch(LIST_LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_LIST_FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -525,9 +512,9 @@ def add_op_attr_list_str(op: OpDef, key: str, value: str) -> None:
                 stored.s.append(value.encode())
                 return
         encoded = LIST_STR.encode_item(value, "set_op_attr_list_str")
-        KINDS.append(LIST_STR, op.attr[key], encoded)
+        WRITER.append(LIST_STR, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_str(op: OpDef, key: str, values: Values[str]) -> None:
@@ -536,7 +523,7 @@ def set_op_attr_list_str(op: OpDef, key: str, values: Values[str]) -> None:
         encoded = LIST_STR.encode(values)
         LIST_STR.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -548,31 +535,27 @@ def get_op_attr_list_str(op: OpDef, key: str, default: _T) -> list[str] | _T: ..
 def get_op_attr_list_str(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of str, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return STR.decode_all(stored.s)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_str(op: OpDef, key: str, index: SupportsIndex) -> str:
-    """Return one element of a list of str, in constant time."""
+    """Return one element of a list of str, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return LIST_STR.item(stored.s, index)
-            raise KINDS.mismatch(LIST_STR, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_STR, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -580,13 +563,11 @@ def get_op_attr_list_item_str(op: OpDef, key: str, index: SupportsIndex) -> str:
 def get_op_attr_list_size_str(op: OpDef, key: str) -> int:
     """Return the length of a list of str, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 1 or LIST_STR.holds(attr):
+            if (stored := attr.list).val_type == 1 or LIST_STR.holds(attr):
                 return len(stored.s)
-            raise KINDS.mismatch(LIST_STR, attr)
+            raise READER.mismatch(LIST_STR, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -601,9 +582,9 @@ def add_op_attr_list_int(op: OpDef, key: str, value: int | NumpyScalar[int]) -> 
                 stored.i.append(value)
                 return
         encoded = LIST_INT.encode_item(value, "set_op_attr_list_int")
-        KINDS.append(LIST_INT, op.attr[key], encoded)
+        WRITER.append(LIST_INT, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_int(op: OpDef, key: str, values: Values[int | NumpyScalar[int]]) -> None:
@@ -612,7 +593,7 @@ def set_op_attr_list_int(op: OpDef, key: str, values: Values[int | NumpyScalar[i
         encoded = LIST_INT.encode(values)
         LIST_INT.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -624,31 +605,27 @@ def get_op_attr_list_int(op: OpDef, key: str, default: _T) -> list[int] | _T: ..
 def get_op_attr_list_int(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return stored.i[:]
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_int(op: OpDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int, in constant time."""
+    """Return one element of a list of int, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return LIST_INT.item(stored.i, index)
-            raise KINDS.mismatch(LIST_INT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -656,13 +633,11 @@ def get_op_attr_list_item_int(op: OpDef, key: str, index: SupportsIndex) -> int:
 def get_op_attr_list_size_int(op: OpDef, key: str) -> int:
     """Return the length of a list of int, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_INT, attr)
+            raise READER.mismatch(LIST_INT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -677,9 +652,9 @@ def add_op_attr_list_int32(op: OpDef, key: str, value: int | NumpyScalar[int]) -
                 stored.i.append(value)
                 return
         encoded = LIST_INT32.encode_item(value, "set_op_attr_list_int32")
-        KINDS.append(LIST_INT32, op.attr[key], encoded)
+        WRITER.append(LIST_INT32, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_int32(op: OpDef, key: str, values: Values[int | NumpyScalar[int]]) -> None:
@@ -688,7 +663,7 @@ def set_op_attr_list_int32(op: OpDef, key: str, values: Values[int | NumpyScalar
         encoded = LIST_INT32.encode(values)
         LIST_INT32.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -700,31 +675,27 @@ def get_op_attr_list_int32(op: OpDef, key: str, default: _T) -> list[int] | _T: 
 def get_op_attr_list_int32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of int32, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return INT32.decode_all(stored.i)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_int32(op: OpDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of int32, in constant time."""
+    """Return one element of a list of int32, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return LIST_INT32.item(stored.i, index)
-            raise KINDS.mismatch(LIST_INT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_INT32, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -732,13 +703,11 @@ def get_op_attr_list_item_int32(op: OpDef, key: str, index: SupportsIndex) -> in
 def get_op_attr_list_size_int32(op: OpDef, key: str) -> int:
     """Return the length of a list of int32, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_INT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_INT32.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_INT32, attr)
+            raise READER.mismatch(LIST_INT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -753,9 +722,9 @@ def add_op_attr_list_uint32(op: OpDef, key: str, value: int | NumpyScalar[int]) 
                 stored.i.append(value)
                 return
         encoded = LIST_UINT32.encode_item(value, "set_op_attr_list_uint32")
-        KINDS.append(LIST_UINT32, op.attr[key], encoded)
+        WRITER.append(LIST_UINT32, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_uint32(op: OpDef, key: str, values: Values[int | NumpyScalar[int]]) -> None:
@@ -764,7 +733,7 @@ def set_op_attr_list_uint32(op: OpDef, key: str, values: Values[int | NumpyScala
         encoded = LIST_UINT32.encode(values)
         LIST_UINT32.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -776,31 +745,27 @@ def get_op_attr_list_uint32(op: OpDef, key: str, default: _T) -> list[int] | _T:
 def get_op_attr_list_uint32(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of uint32, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return UINT32.decode_all(stored.i)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_uint32(op: OpDef, key: str, index: SupportsIndex) -> int:
-    """Return one element of a list of uint32, in constant time."""
+    """Return one element of a list of uint32, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return LIST_UINT32.item(stored.i, index)
-            raise KINDS.mismatch(LIST_UINT32, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_UINT32, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -808,13 +773,11 @@ def get_op_attr_list_item_uint32(op: OpDef, key: str, index: SupportsIndex) -> i
 def get_op_attr_list_size_uint32(op: OpDef, key: str) -> int:
     """Return the length of a list of uint32, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 2 or LIST_UINT32.holds(attr):
+            if (stored := attr.list).val_type == 2 or LIST_UINT32.holds(attr):
                 return len(stored.i)
-            raise KINDS.mismatch(LIST_UINT32, attr)
+            raise READER.mismatch(LIST_UINT32, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -829,9 +792,9 @@ def add_op_attr_list_bool(op: OpDef, key: str, value: bool | NumpyScalar[bool]) 
                 stored.b.append(value)
                 return
         encoded = LIST_BOOL.encode_item(value, "set_op_attr_list_bool")
-        KINDS.append(LIST_BOOL, op.attr[key], encoded)
+        WRITER.append(LIST_BOOL, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_bool(op: OpDef, key: str, values: Values[bool | NumpyScalar[bool]]) -> None:
@@ -840,7 +803,7 @@ def set_op_attr_list_bool(op: OpDef, key: str, values: Values[bool | NumpyScalar
         encoded = LIST_BOOL.encode(values)
         LIST_BOOL.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -852,31 +815,27 @@ def get_op_attr_list_bool(op: OpDef, key: str, default: _T) -> list[bool] | _T: 
 def get_op_attr_list_bool(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bool, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return stored.b[:]
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_bool(op: OpDef, key: str, index: SupportsIndex) -> bool:
-    """Return one element of a list of bool, in constant time."""
+    """Return one element of a list of bool, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return LIST_BOOL.item(stored.b, index)
-            raise KINDS.mismatch(LIST_BOOL, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BOOL, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -884,13 +843,11 @@ def get_op_attr_list_item_bool(op: OpDef, key: str, index: SupportsIndex) -> boo
 def get_op_attr_list_size_bool(op: OpDef, key: str) -> int:
     """Return the length of a list of bool, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 4 or LIST_BOOL.holds(attr):
+            if (stored := attr.list).val_type == 4 or LIST_BOOL.holds(attr):
                 return len(stored.b)
-            raise KINDS.mismatch(LIST_BOOL, attr)
+            raise READER.mismatch(LIST_BOOL, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -905,9 +862,9 @@ def add_op_attr_list_float(op: OpDef, key: str, value: float | NumpyScalar[float
                 stored.f.append(value)
                 return
         encoded = LIST_FLOAT.encode_item(value, "set_op_attr_list_float")
-        KINDS.append(LIST_FLOAT, op.attr[key], encoded)
+        WRITER.append(LIST_FLOAT, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_float(op: OpDef, key: str, values: Values[float | NumpyScalar[float]]) -> None:
@@ -916,7 +873,7 @@ def set_op_attr_list_float(op: OpDef, key: str, values: Values[float | NumpyScal
         encoded = LIST_FLOAT.encode(values)
         LIST_FLOAT.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -928,31 +885,27 @@ def get_op_attr_list_float(op: OpDef, key: str, default: _T) -> list[float] | _T
 def get_op_attr_list_float(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of float, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return stored.f[:]
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_float(op: OpDef, key: str, index: SupportsIndex) -> float:
-    """Return one element of a list of float, in constant time."""
+    """Return one element of a list of float, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return LIST_FLOAT.item(stored.f, index)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_FLOAT, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -960,13 +913,11 @@ def get_op_attr_list_item_float(op: OpDef, key: str, index: SupportsIndex) -> fl
 def get_op_attr_list_size_float(op: OpDef, key: str) -> int:
     """Return the length of a list of float, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 3 or LIST_FLOAT.holds(attr):
+            if (stored := attr.list).val_type == 3 or LIST_FLOAT.holds(attr):
                 return len(stored.f)
-            raise KINDS.mismatch(LIST_FLOAT, attr)
+            raise READER.mismatch(LIST_FLOAT, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -981,9 +932,9 @@ def add_op_attr_list_bytes(op: OpDef, key: str, value: bytes | bytearray | memor
                 stored.bt.append(value)
                 return
         encoded = LIST_BYTES.encode_item(value, "set_op_attr_list_bytes")
-        KINDS.append(LIST_BYTES, op.attr[key], encoded)
+        WRITER.append(LIST_BYTES, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_bytes(
@@ -994,7 +945,7 @@ def set_op_attr_list_bytes(
         encoded = LIST_BYTES.encode(values)
         LIST_BYTES.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -1006,31 +957,27 @@ def get_op_attr_list_bytes(op: OpDef, key: str, default: _T) -> list[bytes] | _T
 def get_op_attr_list_bytes(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of bytes, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return stored.bt[:]
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_bytes(op: OpDef, key: str, index: SupportsIndex) -> bytes:
-    """Return one element of a list of bytes, in constant time."""
+    """Return one element of a list of bytes, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return LIST_BYTES.item(stored.bt, index)
-            raise KINDS.mismatch(LIST_BYTES, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_BYTES, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -1038,13 +985,11 @@ def get_op_attr_list_item_bytes(op: OpDef, key: str, index: SupportsIndex) -> by
 def get_op_attr_list_size_bytes(op: OpDef, key: str) -> int:
     """Return the length of a list of bytes, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 5 or LIST_BYTES.holds(attr):
+            if (stored := attr.list).val_type == 5 or LIST_BYTES.holds(attr):
                 return len(stored.bt)
-            raise KINDS.mismatch(LIST_BYTES, attr)
+            raise READER.mismatch(LIST_BYTES, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -1059,9 +1004,9 @@ def add_op_attr_list_data_type(op: OpDef, key: str, value: DataType) -> None:
                 stored.dt.append(value)
                 return
         encoded = LIST_DATA_TYPE.encode_item(value, "set_op_attr_list_data_type")
-        KINDS.append(LIST_DATA_TYPE, op.attr[key], encoded)
+        WRITER.append(LIST_DATA_TYPE, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_data_type(op: OpDef, key: str, values: Values[DataType]) -> None:
@@ -1070,7 +1015,7 @@ def set_op_attr_list_data_type(op: OpDef, key: str, values: Values[DataType]) ->
         encoded = LIST_DATA_TYPE.encode(values)
         LIST_DATA_TYPE.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -1082,31 +1027,27 @@ def get_op_attr_list_data_type(op: OpDef, key: str, default: _T) -> list[DataTyp
 def get_op_attr_list_data_type(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of data type, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return DATA_TYPE.decode_all(stored.dt)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_data_type(op: OpDef, key: str, index: SupportsIndex) -> DataType:
-    """Return one element of a list of data type, in constant time."""
+    """Return one element of a list of data type, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return LIST_DATA_TYPE.item(stored.dt, index)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -1114,13 +1055,11 @@ def get_op_attr_list_item_data_type(op: OpDef, key: str, index: SupportsIndex) -
 def get_op_attr_list_size_data_type(op: OpDef, key: str) -> int:
     """Return the length of a list of data type, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 10 or LIST_DATA_TYPE.holds(attr):
+            if (stored := attr.list).val_type == 10 or LIST_DATA_TYPE.holds(attr):
                 return len(stored.dt)
-            raise KINDS.mismatch(LIST_DATA_TYPE, attr)
+            raise READER.mismatch(LIST_DATA_TYPE, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -1130,9 +1069,9 @@ def add_op_attr_list_named_attrs(op: OpDef, key: str, value: NamedAttrs) -> None
     """Append one element to a list of named attrs, which a missing key starts."""
     try:
         encoded = LIST_NAMED_ATTRS.encode_item(value, "set_op_attr_list_named_attrs")
-        KINDS.append(LIST_NAMED_ATTRS, op.attr[key], encoded)
+        WRITER.append(LIST_NAMED_ATTRS, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_named_attrs(op: OpDef, key: str, values: Values[NamedAttrs]) -> None:
@@ -1141,7 +1080,7 @@ def set_op_attr_list_named_attrs(op: OpDef, key: str, values: Values[NamedAttrs]
         encoded = LIST_NAMED_ATTRS.encode(values)
         LIST_NAMED_ATTRS.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -1155,31 +1094,27 @@ def get_op_attr_list_named_attrs(op: OpDef, key: str, default: _T) -> list[Named
 def get_op_attr_list_named_attrs(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of named attrs, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return stored.na[:]
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_named_attrs(op: OpDef, key: str, index: SupportsIndex) -> NamedAttrs:
-    """Return one element of a list of named attrs, in constant time."""
+    """Return one element of a list of named attrs, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return LIST_NAMED_ATTRS.item(stored.na, index)
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -1187,13 +1122,11 @@ def get_op_attr_list_item_named_attrs(op: OpDef, key: str, index: SupportsIndex)
 def get_op_attr_list_size_named_attrs(op: OpDef, key: str) -> int:
     """Return the length of a list of named attrs, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
+            if (stored := attr.list).val_type == 9 or LIST_NAMED_ATTRS.holds(attr):
                 return len(stored.na)
-            raise KINDS.mismatch(LIST_NAMED_ATTRS, attr)
+            raise READER.mismatch(LIST_NAMED_ATTRS, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -1203,9 +1136,9 @@ def add_op_attr_list_tensor_desc(op: OpDef, key: str, value: TensorDescriptor) -
     """Append one element to a list of tensor desc, which a missing key starts."""
     try:
         encoded = LIST_TENSOR_DESC.encode_item(value, "set_op_attr_list_tensor_desc")
-        KINDS.append(LIST_TENSOR_DESC, op.attr[key], encoded)
+        WRITER.append(LIST_TENSOR_DESC, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_tensor_desc(op: OpDef, key: str, values: Values[TensorDescriptor]) -> None:
@@ -1214,7 +1147,7 @@ def set_op_attr_list_tensor_desc(op: OpDef, key: str, values: Values[TensorDescr
         encoded = LIST_TENSOR_DESC.encode(values)
         LIST_TENSOR_DESC.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -1230,15 +1163,13 @@ def get_op_attr_list_tensor_desc(
 def get_op_attr_list_tensor_desc(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of tensor desc, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return stored.td[:]
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -1247,16 +1178,14 @@ def get_op_attr_list_tensor_desc(op: OpDef, key: str, default: object = NO_DEFAU
 def get_op_attr_list_item_tensor_desc(
     op: OpDef, key: str, index: SupportsIndex
 ) -> TensorDescriptor:
-    """Return one element of a list of tensor desc, in constant time."""
+    """Return one element of a list of tensor desc, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return LIST_TENSOR_DESC.item(stored.td, index)
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -1264,13 +1193,11 @@ def get_op_attr_list_item_tensor_desc(
 def get_op_attr_list_size_tensor_desc(op: OpDef, key: str) -> int:
     """Return the length of a list of tensor desc, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 6 or LIST_TENSOR_DESC.holds(attr):
+            if (stored := attr.list).val_type == 6 or LIST_TENSOR_DESC.holds(attr):
                 return len(stored.td)
-            raise KINDS.mismatch(LIST_TENSOR_DESC, attr)
+            raise READER.mismatch(LIST_TENSOR_DESC, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -1280,9 +1207,9 @@ def add_op_attr_list_tensor(op: OpDef, key: str, value: TensorDef) -> None:
     """Append one element to a list of tensor, which a missing key starts."""
     try:
         encoded = LIST_TENSOR.encode_item(value, "set_op_attr_list_tensor")
-        KINDS.append(LIST_TENSOR, op.attr[key], encoded)
+        WRITER.append(LIST_TENSOR, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_tensor(op: OpDef, key: str, values: Values[TensorDef]) -> None:
@@ -1291,7 +1218,7 @@ def set_op_attr_list_tensor(op: OpDef, key: str, values: Values[TensorDef]) -> N
         encoded = LIST_TENSOR.encode(values)
         LIST_TENSOR.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -1303,31 +1230,27 @@ def get_op_attr_list_tensor(op: OpDef, key: str, default: _T) -> list[TensorDef]
 def get_op_attr_list_tensor(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of tensor, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return stored.t[:]
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_tensor(op: OpDef, key: str, index: SupportsIndex) -> TensorDef:
-    """Return one element of a list of tensor, in constant time."""
+    """Return one element of a list of tensor, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return LIST_TENSOR.item(stored.t, index)
-            raise KINDS.mismatch(LIST_TENSOR, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_TENSOR, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -1335,13 +1258,11 @@ def get_op_attr_list_item_tensor(op: OpDef, key: str, index: SupportsIndex) -> T
 def get_op_attr_list_size_tensor(op: OpDef, key: str) -> int:
     """Return the length of a list of tensor, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 7 or LIST_TENSOR.holds(attr):
+            if (stored := attr.list).val_type == 7 or LIST_TENSOR.holds(attr):
                 return len(stored.t)
-            raise KINDS.mismatch(LIST_TENSOR, attr)
+            raise READER.mismatch(LIST_TENSOR, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
@@ -1351,9 +1272,9 @@ def add_op_attr_list_graph(op: OpDef, key: str, value: GraphDef) -> None:
     """Append one element to a list of graph, which a missing key starts."""
     try:
         encoded = LIST_GRAPH.encode_item(value, "set_op_attr_list_graph")
-        KINDS.append(LIST_GRAPH, op.attr[key], encoded)
+        WRITER.append(LIST_GRAPH, op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 def set_op_attr_list_graph(op: OpDef, key: str, values: Values[GraphDef]) -> None:
@@ -1362,7 +1283,7 @@ def set_op_attr_list_graph(op: OpDef, key: str, values: Values[GraphDef]) -> Non
         encoded = LIST_GRAPH.encode(values)
         LIST_GRAPH.store(op.attr[key], encoded)
     except REFUSALS as error:
-        raise refused_write(error, op, key, OpDef) from None
+        raise refused_write(error, op, key, OpDef, "attr") from None
 
 
 @overload
@@ -1374,31 +1295,27 @@ def get_op_attr_list_graph(op: OpDef, key: str, default: _T) -> list[GraphDef] |
 def get_op_attr_list_graph(op: OpDef, key: str, default: object = NO_DEFAULT) -> object:
     """Return a new list of graph, or `default` if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return stored.g[:]
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         if default is NO_DEFAULT:
-            raise missing_key(key, attrs)
+            raise missing_key(key, op.attr)
         return default
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
 
 def get_op_attr_list_item_graph(op: OpDef, key: str, index: SupportsIndex) -> GraphDef:
-    """Return one element of a list of graph, in constant time."""
+    """Return one element of a list of graph, without reading the others."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return LIST_GRAPH.item(stored.g, index)
-            raise KINDS.mismatch(LIST_GRAPH, attr)
-        raise missing_key(key, attrs)
+            raise READER.mismatch(LIST_GRAPH, attr)
+        raise missing_key(key, op.attr)
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None
 
@@ -1406,13 +1323,11 @@ def get_op_attr_list_item_graph(op: OpDef, key: str, index: SupportsIndex) -> Gr
 def get_op_attr_list_size_graph(op: OpDef, key: str) -> int:
     """Return the length of a list of graph, or 0 if the key is missing."""
     try:
-        attrs = op.attr
-        if key in attrs:
+        if key in (attrs := op.attr):
             attr = attrs[key]
-            stored = attr.list
-            if stored.val_type == 8 or LIST_GRAPH.holds(attr):
+            if (stored := attr.list).val_type == 8 or LIST_GRAPH.holds(attr):
                 return len(stored.g)
-            raise KINDS.mismatch(LIST_GRAPH, attr)
+            raise READER.mismatch(LIST_GRAPH, attr)
         return 0
     except REFUSALS as error:
         raise located(error, op, key, OpDef) from None

@@ -4,13 +4,15 @@
 
 from __future__ import annotations
 
-from geattr._data_type import DataType
+from typing import Final
+
 from geattr.runtime import (
     BaseValue,
+    DataType,
     NumpyScalar,
     Schema,
     Values,
-    register,
+    register_schema,
 )
 
 from . import attr_map
@@ -38,10 +40,12 @@ from .kinds import (
     LIST_TENSOR_DESC,
     LIST_UINT32,
     NAMED_ATTRS,
+    READER,
     STR,
     TENSOR,
     TENSOR_DESC,
     UINT32,
+    WRITER,
     ValueType,
 )
 from .messages import AttrDef, GraphDef, NamedAttrs, TensorDef, TensorDescriptor
@@ -51,7 +55,9 @@ class AttrValue(BaseValue[ValueType, AttrDef]):
     """One value of any kind. It keeps its kind once it has one."""
 
     __slots__ = ()
-    table = KINDS
+    reader = READER
+    writer = WRITER
+    table = KINDS  # LEGACY
 
     def get_str(self) -> str:
         """Return the str value."""
@@ -288,10 +294,6 @@ def decode(attr: AttrDef) -> object:
             return stored.t[:]
         if tag == 8:
             return stored.g[:]
-        if not tag and len(filled := stored.ListFields()) == 1:
-            only, items = filled[0]
-            if kind := KINDS.by_items.get(only.name):
-                return kind.element.decode_all(items)
     if field == "s":
         return attr.s.decode("utf-8", "surrogateescape")
     if field == "i":
@@ -316,38 +318,36 @@ def decode(attr: AttrDef) -> object:
         return LIST_LIST_INT.decode(attr.list_list_int)
     if field == "list_list_float":
         return LIST_LIST_FLOAT.decode(attr.list_list_float)
-    value = AttrValue.view(attr)
-    return value.get() if value.is_empty or KINDS.is_blank_list(attr) else value.copy()
+    return AttrValue.decode(attr)
 
 
-register(
-    Schema(
-        KINDS,
-        AttrValue,
-        decode,
-        getters={
-            STR: attr_map.get_attr_str,
-            INT: attr_map.get_attr_int,
-            BOOL: attr_map.get_attr_bool,
-            FLOAT: attr_map.get_attr_float,
-            BYTES: attr_map.get_attr_bytes,
-            DATA_TYPE: attr_map.get_attr_data_type,
-            NAMED_ATTRS: attr_map.get_attr_named_attrs,
-            TENSOR_DESC: attr_map.get_attr_tensor_desc,
-            TENSOR: attr_map.get_attr_tensor,
-            GRAPH: attr_map.get_attr_graph,
-            LIST_LIST_INT: attr_map.get_attr_list_list_int,
-            LIST_LIST_FLOAT: attr_map.get_attr_list_list_float,
-            LIST_STR: attr_map.get_attr_list_str,
-            LIST_INT: attr_map.get_attr_list_int,
-            LIST_BOOL: attr_map.get_attr_list_bool,
-            LIST_FLOAT: attr_map.get_attr_list_float,
-            LIST_BYTES: attr_map.get_attr_list_bytes,
-            LIST_DATA_TYPE: attr_map.get_attr_list_data_type,
-            LIST_NAMED_ATTRS: attr_map.get_attr_list_named_attrs,
-            LIST_TENSOR_DESC: attr_map.get_attr_list_tensor_desc,
-            LIST_TENSOR: attr_map.get_attr_list_tensor,
-            LIST_GRAPH: attr_map.get_attr_list_graph,
-        },
-    )
+SCHEMA: Final = Schema(
+    AttrValue,
+    decode,
+    fields=["attr"],
+    getters={
+        STR: attr_map.get_attr_str,
+        INT: attr_map.get_attr_int,
+        BOOL: attr_map.get_attr_bool,
+        FLOAT: attr_map.get_attr_float,
+        BYTES: attr_map.get_attr_bytes,
+        DATA_TYPE: attr_map.get_attr_data_type,
+        NAMED_ATTRS: attr_map.get_attr_named_attrs,
+        TENSOR_DESC: attr_map.get_attr_tensor_desc,
+        TENSOR: attr_map.get_attr_tensor,
+        GRAPH: attr_map.get_attr_graph,
+        LIST_LIST_INT: attr_map.get_attr_list_list_int,
+        LIST_LIST_FLOAT: attr_map.get_attr_list_list_float,
+        LIST_STR: attr_map.get_attr_list_str,
+        LIST_INT: attr_map.get_attr_list_int,
+        LIST_BOOL: attr_map.get_attr_list_bool,
+        LIST_FLOAT: attr_map.get_attr_list_float,
+        LIST_BYTES: attr_map.get_attr_list_bytes,
+        LIST_DATA_TYPE: attr_map.get_attr_list_data_type,
+        LIST_NAMED_ATTRS: attr_map.get_attr_list_named_attrs,
+        LIST_TENSOR_DESC: attr_map.get_attr_list_tensor_desc,
+        LIST_TENSOR: attr_map.get_attr_list_tensor,
+        LIST_GRAPH: attr_map.get_attr_list_graph,
+    },
 )
+register_schema(SCHEMA)

@@ -5,6 +5,7 @@
 from geattr.runtime import ops as _runtime
 
 from . import _declarations
+from . import _version as _version
 
 PROTOTYPES = _runtime.Prototypes(_declarations.__name__, _declarations.MODULES)
 

@@ -1,0 +1,127 @@
+"""A schema from `.proto` files, whose messages and stubs become part of the package."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+import sysconfig
+import tempfile
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from google.protobuf import descriptor_pb2, descriptor_pool
+from google.protobuf.descriptor import Descriptor, FileDescriptor
+
+from .errors import GenerationError
+from .render import Origin, render
+from .schema import Schema, is_well_known, top_messages
+from .table import Source
+from .tools import require, run
+
+_LITERAL_WIDTH = 84
+_STUB_IMPORT = re.compile(r"(?m)^(?:from ([\w.]+) )?import (\w+_pb2)(?: as (\w+))?$")
+
+
+class ProtoFiles(Schema):
+    """Each file gets a module. The first that the table names is `messages`."""
+
+    def __init__(self, source: Source) -> None:
+        require("grpcio-tools", "mypy-protobuf")
+        with tempfile.TemporaryDirectory() as scratch:
+            roots, compiled = _compile(source, Path(scratch))
+            self._stubs = {
+                ".".join(path.relative_to(scratch).with_suffix("").parts): path.read_text("utf-8")
+                for path in Path(scratch).rglob("*.pyi")
+            }
+        self._serialized = {f.name: f.SerializeToString(deterministic=True) for f in compiled}
+        pool: Any = descriptor_pool.DescriptorPool()
+        for serialized in self._serialized.values():
+            pool.AddSerializedFile(serialized)
+        super().__init__([pool.FindFileByName(name) for name in roots])
+        self._modules = {roots[0]: "messages"}
+        for file in self.all_files():
+            stem = re.sub(r"\W", "_", PurePosixPath(file.name).stem, flags=re.ASCII).lower()
+            if file.name not in self._modules:
+                self._modules[file.name] = self.names.claim(f"{stem}_messages".lstrip("0123456789"))
+
+    def _import(self, message: Descriptor) -> str:
+        name = message.file.name
+        module = _protoc_module(name) if is_well_known(message.file) else f".{self._modules[name]}"
+        return self.names.imported(module, message.name, "Message")
+
+    def exports(self) -> dict[str, list[str]]:
+        return {
+            self._modules[file.name]: [message.name for message in top_messages(file)]
+            for file in (*self.files, *self.all_files())
+            if not is_well_known(file)
+        }
+
+    def render(self, origin: Origin) -> dict[str, str]:
+        modules: dict[str, str] = {}
+        earlier = ""
+        for file in self.all_files():
+            module = self._modules[file.name]
+            lines = _byte_lines(self._serialized[file.name])
+            modules[f"{module}.py"] = render(
+                "messages.py.j2", origin, file=file, lines=lines, earlier=earlier
+            )
+            modules[f"{module}.pyi"] = render("messages.pyi.j2", origin, stub=self._stub(file))
+            earlier = module
+        return modules
+
+    def _stub(self, file: FileDescriptor) -> str:
+        """Return mypy-protobuf's stub, with its imports of other files pointed at our modules."""
+        if is_well_known(file):
+            return f"from {_protoc_module(file.name)} import *  # noqa: F403\n"
+        ours = {
+            _protoc_module(other.name): self._modules[other.name]
+            for other in self.all_files()
+            if not is_well_known(other)
+        }
+
+        def repoint(found: re.Match[str]) -> str:
+            package, name, alias = found.groups()
+            module = ours.get(f"{package}.{name}" if package else name)
+            return f"from . import {module} as {alias or name}" if module else found[0]
+
+        return _STUB_IMPORT.sub(repoint, self._stubs[_protoc_module(file.name)])
+
+
+def _protoc_module(file_name: str) -> str:
+    return file_name.removesuffix(".proto").replace("-", "_").replace("/", ".") + "_pb2"
+
+
+def _compile(source: Source, out: Path) -> tuple[list[str], list[Any]]:
+    """Write stubs to `out`. Return the names of the table's files, and every file's descriptor."""
+    paths = [(source.folder / name).resolve() for name in source.proto]
+    if absent := [path for path in paths if not path.is_file()]:
+        raise GenerationError(f"[schema] proto: there is no file {absent[0]}")
+    folders = [(source.folder / name).resolve() for name in source.include]
+    if absent := [folder for folder in folders if not folder.is_dir()]:
+        raise GenerationError(f"[schema] include: there is no folder {absent[0]}")
+    folders += [*(path.parent for path in paths), source.folder.resolve()]
+    roots = [
+        next(path.relative_to(top) for top in folders if path.is_relative_to(top)).as_posix()
+        for path in paths
+    ]
+    protoc = [sys.executable, "-m", "grpc_tools.protoc", *(f"-I{top}" for top in folders)]
+    run("protoc", [*protoc, *map(str, paths), "--include_imports", f"-o{out / 'set'}"], cwd=out)
+    files = list(descriptor_pb2.FileDescriptorSet.FromString((out / "set").read_bytes()).file)
+
+    # protoc looks for the stub plugin on PATH, which lacks it unless the environment is activated.
+    search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    stubs = [*(file.name for file in files), f"--mypy_out=quiet:{out}"]
+    run("protoc", [*protoc, *stubs], cwd=out, PATH=search_path)
+    return roots, files
+
+
+def _byte_lines(data: bytes) -> list[str]:
+    """Split a descriptor into bytes literals that fit a line."""
+    lines, line = [], b""
+    for byte in data:
+        if len(repr(line)) > _LITERAL_WIDTH:
+            lines.append(repr(line))
+            line = b""
+        line += bytes([byte])
+    return [*lines, repr(line)]

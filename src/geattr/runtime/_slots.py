@@ -1,0 +1,219 @@
+"""Where a value message keeps one kind. A slot knows fields, and nothing of Python types."""
+
+from __future__ import annotations
+
+from collections.abc import MutableSequence
+from typing import Any, NamedTuple, Protocol
+
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.message import Message
+
+from geattr._wire import DELIMITED, VARINT, field_key, is_repeated, varint
+from geattr.runtime._messages import is_blank
+
+
+class Repeated:
+    """A repeated field. `key` starts it on the wire when it is packed."""
+
+    def __init__(self, name: str, number: int) -> None:
+        self.name = name
+        self.key = field_key(number, DELIMITED)
+
+    @classmethod
+    def of(cls, message: Descriptor, name: str) -> Repeated:
+        """Look a field up in a message's descriptor."""
+        return cls(name, message.fields_by_name[name].number)
+
+
+class Tag(NamedTuple):
+    """The field of a list message that says what it holds, and its value for one kind."""
+
+    field: str
+    value: int
+
+
+class Switch(Protocol):
+    """The part of a value message that says which slot is in use."""
+
+    def selected(self, attr: Message) -> str | int | None: ...
+    def select(self, attr: Message, slot: Slot) -> None: ...
+    def is_blank_list(self, attr: Message) -> bool: ...
+
+
+class Slot:
+    """A field that holds one value. It is in use when the switch gives its `selector`."""
+
+    def __init__(
+        self, switch: Switch, message: Descriptor, field: str, selector: str | int
+    ) -> None:
+        self._switch, self._message = switch, message
+        self.field, self.selector = field, selector
+
+    @property
+    def inner(self) -> Descriptor:
+        """The message that the field holds."""
+        inner = self._message.fields_by_name[self.field].message_type
+        assert inner is not None
+        return inner
+
+    def holds(self, attr: Message) -> bool:
+        """Return whether `attr` has its value here."""
+        return self._switch.selected(attr) == self.selector
+
+    def set(self, attr: Message, scalar: object) -> None:
+        """Make a scalar the value of `attr`."""
+        setattr(attr, self.field, scalar)
+        self._switch.select(attr, self)
+
+    def new_message(self, attr: Message) -> Message:
+        """Make an empty message the value of `attr`, and return it."""
+        # Clearing from the parent leaves the old value whole for whoever still holds it.
+        attr.ClearField(self.field)
+        stored: Message = getattr(attr, self.field)
+        stored.SetInParent()
+        self._switch.select(attr, self)
+        return stored
+
+    def exists_in(self, other: Descriptor) -> bool:
+        """Return whether another version of the value message has this slot too."""
+        return _same_field(self._message, other, self.field)
+
+
+class _NoSwitch:
+    """An ordinary message has nothing that says which of its fields is in use."""
+
+    def selected(self, attr: Message) -> None:
+        return None
+
+    def select(self, attr: Message, slot: Slot) -> None:
+        pass
+
+    def is_blank_list(self, attr: Message) -> bool:
+        return False
+
+
+def field_slot(field: FieldDescriptor) -> Slot:
+    """Return a slot through which a kind reads and stores a singular field of any message."""
+    assert field.containing_type is not None
+    return Slot(_NoSwitch(), field.containing_type, field.name, field.name)
+
+
+class ListSlot(Slot):
+    """A repeated field of the value message itself."""
+
+    def __init__(
+        self, switch: Switch, message: Descriptor, field: str, selector: str | int
+    ) -> None:
+        super().__init__(switch, message, field, selector)
+        self.items = self._repeated()
+
+    def _repeated(self) -> Repeated:
+        return Repeated.of(self._message, self.field)
+
+    def holds(self, attr: Message) -> bool:
+        return super().holds(attr) or self._switch.is_blank_list(attr)
+
+    def stored_items(self, attr: Message) -> MutableSequence[Any]:
+        """Return the repeated field, live."""
+        items: MutableSequence[Any] = getattr(attr, self.field)
+        return items
+
+    def mark(self, attr: Message) -> Message:
+        """Make this list the value of `attr`, and return the message that has its elements."""
+        self._switch.select(attr, self)
+        return attr
+
+    def emptied(self, attr: Message) -> Message:
+        """Like `mark`, and drop the elements."""
+        # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
+        del getattr(attr, self.field)[:]
+        return self.mark(attr)
+
+
+class WrappedListSlot(ListSlot):
+    """A repeated field of a wrapper message, which serves one kind."""
+
+    def __init__(
+        self, switch: Switch, message: Descriptor, field: str, selector: str | int, items: str
+    ) -> None:
+        self._items_name = items
+        self._empty = b""
+        super().__init__(switch, message, field, selector)
+
+    def _repeated(self) -> Repeated:
+        return Repeated.of(self.inner, self._items_name)
+
+    def holds(self, attr: Message) -> bool:
+        return self._switch.selected(attr) == self.selector
+
+    def stored_items(self, attr: Message) -> MutableSequence[Any]:
+        items: MutableSequence[Any] = getattr(getattr(attr, self.field), self._items_name)
+        return items
+
+    def mark(self, attr: Message) -> Message:
+        stored: Message = getattr(attr, self.field)
+        self._start(stored)
+        self._switch.select(attr, self)
+        return stored
+
+    def _start(self, stored: Message) -> None:
+        stored.SetInParent()
+
+    def emptied(self, attr: Message) -> Message:
+        stored: Message = getattr(attr, self.field)
+        # Another version of the schema may lack a field, which must show before any change.
+        items = getattr(stored, self._items_name)
+        self._start(stored)
+        del items[:]
+        if stored.SerializePartialToString() != self._empty:
+            stored.ParseFromString(self._empty)
+        self._switch.select(attr, self)
+        return stored
+
+    def exists_in(self, other: Descriptor) -> bool:
+        if not super().exists_in(other):
+            return False
+        inner = other.fields_by_name[self.field].message_type
+        return inner is not None and all(
+            _same_field(self.inner, inner, name) for name in self._inner_fields()
+        )
+
+    def _inner_fields(self) -> list[str]:
+        return [self._items_name]
+
+
+class SharedListSlot(WrappedListSlot):
+    """A repeated field of the one list message, which serves every kind and may have a tag."""
+
+    def __init__(
+        self, switch: Switch, message: Descriptor, field: str, items: str, tag: Tag | None
+    ) -> None:
+        super().__init__(switch, message, field, field, items)
+        self.tag = tag
+        if tag:
+            number = self.inner.fields_by_name[tag.field].number
+            self._empty = field_key(number, VARINT) + varint(tag.value)
+
+    def holds(self, attr: Message) -> bool:
+        if self._switch.selected(attr) != self.selector:
+            return False
+        stored = getattr(attr, self.field)
+        if self.tag and (tag := getattr(stored, self.tag.field)):
+            return bool(tag == self.tag.value)
+        return bool(getattr(stored, self._items_name)) or is_blank(stored)
+
+    def _start(self, stored: Message) -> None:
+        if self.tag:
+            setattr(stored, self.tag.field, self.tag.value)
+        else:
+            stored.SetInParent()
+
+    def _inner_fields(self) -> list[str]:
+        return [self._items_name, self.tag.field] if self.tag else [self._items_name]
+
+
+def _same_field(ours: Descriptor, theirs: Descriptor, name: str) -> bool:
+    one, other = ours.fields_by_name[name], theirs.fields_by_name.get(name)
+    if other is None or is_repeated(one) != is_repeated(other):
+        return False
+    return (one.number, one.type) == (other.number, other.type)
