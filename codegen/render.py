@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import sys
 import tempfile
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,6 +26,7 @@ _ENVIRONMENT = jinja2.Environment(
     lstrip_blocks=True,
     keep_trailing_newline=True,
 )
+_ENVIRONMENT.filters["quoted"] = partial(json.dumps, ensure_ascii=False)
 
 _RUFF_SETTINGS = """
 line-length = 100
@@ -54,7 +57,12 @@ def render(template: str, origin: Origin, **context: object) -> str:
         header = f"<!-- {' '.join(notice)} -->\n"
     else:
         header = "".join(f"# {line}\n" for line in notice)
-    return header + _ENVIRONMENT.get_template(template).render(**context)
+    return header + render_plain(template, **context)
+
+
+def render_plain(template: str, **context: object) -> str:
+    """Return a template's text with no header, for a file that the user will edit."""
+    return _ENVIRONMENT.get_template(template).render(**context)
 
 
 def version_check(origin: Origin) -> str:
