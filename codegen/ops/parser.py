@@ -37,7 +37,7 @@ class Block(NamedTuple):
 def read_blocks(text: str) -> Iterator[Block]:
     """Yield each block. Raise `HeaderError` if the text cannot even be split into them."""
     if "\0" in text:
-        raise HeaderError(1, "expected UTF-8 text, found zero bytes, as in UTF-16")
+        raise HeaderError(1, "expected UTF-8 text, found NUL characters; is it UTF-16?")
     for start, *tokens in _split_at_each_block(text):
         cursor = Cursor(tokens, start.line)
         cursor.expect("(")
