@@ -179,3 +179,32 @@ def test_a_tensor_is_copied_and_left_as_it_was(graph):
     assert printed(tensor) == before
     tensor.data = b"\2"
     assert const.value.data == b"\1"
+
+
+def test_a_new_layout_replaces_a_tensor_s_recorded_origin(graph):
+    first = graph.constant("a", np.ones((1, 1, 1, 1)))
+    assert graph.constant("b", first.value, "NHWC").value.desc.attr["origin_format"].s == b"NHWC"
+
+
+def test_an_input_counts_those_that_have_no_index(graph, x):
+    del x.index
+    assert graph.input("y", DataType.FLOAT, []).index == 1
+
+
+def test_the_net_output_takes_a_free_name(graph):
+    assert graph.output(graph.input("NetOutput", DataType.FLOAT, [])).name == "NetOutput_"
+
+
+def test_optional_inputs_are_listed_in_the_order_of_a_cpp_set(graph, x):
+    quant = graph.add("q", ops.DynamicQuant(), x=x)
+    assert quant.op.attr["_opt_input"].list.s == [b"group_index", b"smooth_scales"]
+
+
+def test_an_output_s_name_is_taken_from_the_op_before_its_prototype():
+    op = geattr.OpDef(type="AddRmsNorm", output_desc=[{}, {}, {}])
+    assert ops.AddRmsNorm.of(op).output("rstd").number == 1
+    op.attr["_output_name_key"].list.s.append(b"rstd")
+    op.attr["_output_name_value"].list.i.append(2)
+    assert ops.AddRmsNorm.of(op).output("rstd").number == 2
+    with pytest.raises(MissingError):
+        ops.SplitD.of(geattr.OpDef(type="SplitD", output_desc=[{}, {}])).output("y")
