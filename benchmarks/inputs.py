@@ -9,8 +9,16 @@ from support import SHARED
 
 
 def corpus(name: str) -> Path:
-    """Return a real file."""
-    path = SHARED / "corpus" / name
+    """Return a real file of the corpus."""
+    return _existing(SHARED / "corpus" / name)
+
+
+def sample(name: str) -> Path:
+    """Return a real file of the samples."""
+    return _existing(SHARED / "samples" / name)
+
+
+def _existing(path: Path) -> Path:
     if not path.exists():
         sys.exit(f"{path} is missing; set GEATTR_SHARED to the folder that holds the corpus")
     return path
