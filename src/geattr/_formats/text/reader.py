@@ -36,22 +36,28 @@ class TextReader:
         out = bytearray()
         message, fields_set = self._types[descriptor], 0
         steps = message.steps
-        # For each block that is open: the state outside it, and where its content starts.
-        enclosing: list[tuple[MessageType, int, int]] = []
+        # For each block that is open: the state outside it, and where its content starts in the
+        # output and, if it is worth remembering, in the text.
+        enclosing: list[tuple[MessageType, int, int, int | None]] = []
         wire, sets, inner = b"", 0, None
+        stream = source.stream
 
         while True:
+            is_regular = source.lines is stream
+            regular_from = stream.tell()
             for line in source.lines:
                 step = steps.get(line) or message.learn(line) or source.rare_step(message, line)
                 if step is CLOSE:
                     if not enclosing:
                         raise source.error('this "}" closes nothing')
-                    message, fields_set, start = enclosing.pop()
-                    steps, inner, size = message.steps, None, len(out) - start
-                    if size < 128:
+                    outer, fields_set, start, text_start = enclosing.pop()
+                    if (size := len(out) - start) < 128:
                         out[start - 1] = size
                     else:
                         out[start - 1 : start] = varint(size)
+                    if text_start and text_start > regular_from:
+                        message.blocks.remember(text, text_start, stream.tell(), out, start - 1)
+                    message, steps, inner = outer, outer.steps, None
                 elif step is not None:
                     wire, needs, sets, inner = step
                     if needs:
@@ -59,11 +65,18 @@ class TextReader:
                             raise source.error(_second_value(message, line))
                         fields_set |= sets
                     out += wire
-                    if inner is not None:
-                        if len(enclosing) == MAX_DEPTH:
-                            raise too_deep()
-                        enclosing.append((message, fields_set, len(out)))
-                        message, steps, fields_set = inner, inner.steps, 0
+                    if inner is None:
+                        continue
+                    text_start = None
+                    if is_regular and inner.blocks.pays:
+                        if known := inner.blocks.skip(text, stream, line):
+                            out[-1:], inner = known, None
+                            continue
+                        text_start = stream.tell()
+                    if len(enclosing) == MAX_DEPTH:
+                        raise too_deep()
+                    enclosing.append((message, fields_set, len(out), text_start))
+                    message, steps, fields_set = inner, inner.steps, 0
                 else:
                     if source.rewrite_from(line, after_a_field=inner is None):
                         del out[-len(wire) :]
@@ -88,17 +101,17 @@ class _Source:
     """The lines to read: those of the text itself, or for a while those of the rewriter."""
 
     def __init__(self, text: bytes, unknowns: UnknownLog) -> None:
-        self._text, self._stream, self._unknowns = text, io.BytesIO(text), unknowns
+        self._text, self.stream, self._unknowns = text, io.BytesIO(text), unknowns
         self._rewriter = Rewriter(text)
         self.comment_lines = self._rewriter.comment_lines
-        self.lines: Iterator[bytes] = self._stream
+        self.lines: Iterator[bytes] = self.stream
 
     def rewrite_from(self, line: bytes, *, after_a_field: bool) -> bool:
         """Turn to the rewriter at the line just read.
 
         Return `True` if the step before it must be undone, because the line adds to its string.
         """
-        start = self._stream.tell() - len(line)
+        start = self.stream.tell() - len(line)
         token = self._rewriter.start(start)
         self.lines = self._rewriter.lines()
         if start == 0 or not after_a_field:
@@ -114,15 +127,15 @@ class _Source:
 
     def return_to_text(self) -> bool:
         """Go on where the rewriter stopped. Return `False` if it is the text that has ended."""
-        if self.lines is self._stream:
+        if self.lines is self.stream:
             return False
-        self._stream.seek(self._rewriter.resume_at)
-        self.lines = self._stream
+        self.stream.seek(self._rewriter.resume_at)
+        self.lines = self.stream
         return True
 
     def rare_step(self, message: MessageType, line: bytes) -> Step | None:
         """Settle a line that `learn` refused, or return `None` if it must be rewritten first."""
-        if self.lines is self._stream:
+        if self.lines is self.stream:
             return None
         name, value = split_line(line)
         field = message.descriptor.fields_by_name.get(name.decode())
@@ -164,6 +177,6 @@ class _Source:
         return mark, 0, 0, None
 
     def _line_number(self) -> int:
-        if self.lines is self._stream:
-            return self._rewriter.line_at(self._stream.tell() - 1)
+        if self.lines is self.stream:
+            return self._rewriter.line_at(self.stream.tell() - 1)
         return self._rewriter.line_number

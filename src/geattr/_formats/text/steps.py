@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 from geattr._formats.scalars import key_of
+from geattr._formats.text.blocks import BlockMemory
 from geattr._formats.text.values import Encoder, encoder_for
 from geattr._wire import is_repeated
 
@@ -35,12 +36,13 @@ class Scalar(NamedTuple):
 
 
 class MessageType:
-    """One message type: its fields by name, and the lines that were seen in it."""
+    """One message type: its fields by name, and the lines and blocks that were seen in it."""
 
     def __init__(self, descriptor: Any, types: MessageTypes) -> None:
         self.descriptor = descriptor
         self._types = types
         self.steps: dict[bytes, Step] = {}
+        self.blocks = BlockMemory()
         fields = {field.name.encode(): field for field in descriptor.fields}
         self.scalars = {name: _scalar(f) for name, f in fields.items() if not f.message_type}
         self._openers = {

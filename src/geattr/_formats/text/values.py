@@ -54,21 +54,19 @@ def normal_form(text: bytes) -> bytes:
     """Return a value of unknown type, with GE's quoting. Raise `ValueError` if it fits no type."""
     if text.startswith(QUOTES):
         return quote(unquote(text))
-    if not _NAME.fullmatch(text):
+    if not (_NAME.fullmatch(text) or _OCTAL.fullmatch(text)):
         try:
-            _parse_integer(text)
+            int(text, 0)
         except ValueError:
             _parse_float(text)
     return text
 
 
-def _parse_integer(text: bytes) -> int:
-    try:
-        return int(text, 0)
-    except ValueError:
-        if _OCTAL.fullmatch(text):
-            return int(text, 8)
-    raise ValueError("expected an integer")
+def _parse_octal(text: bytes) -> int:
+    """C's `010` is the one spelling of an integer that protobuf takes and Python does not."""
+    if not _OCTAL.fullmatch(text):
+        raise ValueError("expected an integer")
+    return int(text, 8)
 
 
 def _parse_float(text: bytes) -> float:
@@ -89,7 +87,10 @@ def _integer_encoder(integer: IntegerType) -> Encoder:
     low, end, to_wire = integer.values.start, integer.values.stop, integer.encode
 
     def encode(text: bytes) -> bytes:
-        number = _parse_integer(text)
+        try:
+            number = int(text, 0)
+        except ValueError:
+            number = _parse_octal(text)
         if low <= number < end:
             return to_wire(number)
         raise out_of_range(integer.values)
