@@ -334,3 +334,21 @@ def test_unknown_names_have_a_limit(written, monkeypatch):
     assert len(geattr.load(written("graph { op { a: 1 b: 2 } }")).unknowns) == 2
     with pytest.raises(FormatError, match="over 2 uses of names"):
         geattr.load(written("graph { op { a: 1 b: 2 c: 3 } }"))
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+def test_a_repeated_block_is_reported_each_time(written, newline):
+    block = "  op {\n    id: 1 # Mine.\n    new: 2\n  }\n"
+    path = written(f"graph {{\n{block * 3}}}\n".replace("\n", newline))
+    file = geattr.load(path)
+    assert [(u.line, u.path) for u in file.unknowns] == [(4 * n + 4, f"graph[0].op[{n}].new") for n in range(3)]  # fmt: skip
+    with pytest.raises(FormatError, match="3, 7, 11"):
+        file.save(path, "text")
+
+
+@pytest.mark.parametrize("after", ["", ",", '"more"', "id: 1", "  attr_groups {\n  }"])
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_what_follows_a_repeated_block(scratch, after, indent):
+    block = f"{indent}attr_groups {{\nother_group_def {{\n}}\n{indent}}}\n"
+    text = f'graph {{\nop {{\n{block}}}\nop {{\nname: "a"\n{block}{after}\n}}\n}}\n'
+    assert_agrees_with_protobuf(scratch, text.encode())
