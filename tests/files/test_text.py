@@ -338,12 +338,15 @@ def test_unknown_names_have_a_limit(written, monkeypatch):
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_a_repeated_block_is_reported_each_time(written, newline):
-    block = "  op {\n    id: 1 # Mine.\n    new: 2\n  }\n"
-    path = written(f"graph {{\n{block * 3}}}\n".replace("\n", newline))
-    file = geattr.load(path)
-    assert [(u.line, u.path) for u in file.unknowns] == [(4 * n + 4, f"graph[0].op[{n}].new") for n in range(3)]  # fmt: skip
+    def three_ops(field):
+        text = "graph {\n" + f"  op {{\n    {field}\n    id: 1\n  }}\n" * 3 + "}\n"
+        return written(text.replace("\n", newline))
+
+    unknowns = geattr.load(three_ops("new: 2")).unknowns
+    assert [(u.line, u.path) for u in unknowns] == [(4 * n + 3, f"graph[0].op[{n}].new") for n in range(3)]  # fmt: skip
+    path = three_ops("# Mine.")
     with pytest.raises(FormatError, match="3, 7, 11"):
-        file.save(path, "text")
+        geattr.load(path).save(path)
 
 
 @pytest.mark.parametrize("after", ["", ",", '"more"', "id: 1", "  attr_groups {\n  }"])
