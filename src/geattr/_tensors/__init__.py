@@ -4,6 +4,7 @@ The subpackage `arrays` needs NumPy, so it is imported only where an array is as
 """
 
 from geattr._tensors.data_types import data_type_of, origin_data_type_of, set_data_type
+from geattr._tensors.elements import Element, elements_of
 from geattr._tensors.formats import FORMAT_NAMES, format_of, origin_format_of, set_format
 from geattr._tensors.overrides import OVERRIDES, recorded
 from geattr._tensors.shapes import (
@@ -22,9 +23,11 @@ stored_shape = stored_form  # Until its last use is gone.
 __all__ = [
     "FORMAT_NAMES",
     "OVERRIDES",
+    "Element",
     "StoredForm",
     "data_size_of",
     "data_type_of",
+    "elements_of",
     "format_of",
     "is_dynamic",
     "origin_data_type_of",

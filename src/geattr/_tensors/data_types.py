@@ -6,10 +6,10 @@ from enum import Enum
 
 from geattr._data_type import DataType
 from geattr._errors import KindError, RangeError, wrong_type
+from geattr._generated import keys
 from geattr._generated.ge import messages
-from geattr._generated.ge.kinds import INT, STR
 from geattr._generated.ge.messages import TensorDescriptor
-from geattr._tensors.overrides import OVERRIDES, recorded
+from geattr._tensors.overrides import recorded
 
 STORED_AS = {
     DataType.QINT8: DataType.INT8,
@@ -22,7 +22,6 @@ STORED_AS = {
 }
 """The types whose elements are plain integers of another type."""
 
-_LEGACY_KEY = OVERRIDES["dtype"]
 _LEGACY_TYPES = {
     13: DataType.DUAL,
     **{number: DataType(number) for number in range(14, 23)},
@@ -39,7 +38,7 @@ _TO_PROTO = {data_type: number for number, data_type in _FROM_PROTO.items()}
 
 def data_type_of(desc: TensorDescriptor) -> DataType:
     """Return the data type. `desc.dtype` is in another numbering, and can be overridden."""
-    if (legacy := recorded(desc, _LEGACY_KEY, INT)) is not None:
+    if (legacy := recorded(desc, keys.TENSOR_DESC_DATA_TYPE)) is not None:
         return _LEGACY_TYPES.get(legacy, DataType.UNDEFINED)
     number = desc.dtype
     if number in _FROM_PROTO:
@@ -50,7 +49,7 @@ def data_type_of(desc: TensorDescriptor) -> DataType:
 
 def origin_data_type_of(desc: TensorDescriptor) -> DataType:
     """Return the data type before compilation, or `UNDEFINED` if none is recorded."""
-    return _ORIGIN_NAMES.get(recorded(desc, "origin_data_type", STR) or "", DataType.UNDEFINED)
+    return _ORIGIN_NAMES.get(recorded(desc, keys.ORIGIN_DATA_TYPE) or "", DataType.UNDEFINED)
 
 
 def set_data_type(desc: TensorDescriptor, data_type: DataType) -> None:
@@ -59,8 +58,8 @@ def set_data_type(desc: TensorDescriptor, data_type: DataType) -> None:
     if data_type not in _TO_PROTO and not max(_TO_PROTO) < data_type <= 2**31:
         raise RangeError(f"a descriptor cannot hold the data type {data_type.name}")
     desc.dtype = messages.DataType.ValueType(_TO_PROTO.get(data_type, data_type - 1))
-    if _LEGACY_KEY in desc.attr:
-        del desc.attr[_LEGACY_KEY]
+    if keys.TENSOR_DESC_DATA_TYPE in desc.attr:
+        del desc.attr[keys.TENSOR_DESC_DATA_TYPE]
 
 
 def require_data_type(value: object) -> None:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from geattr._errors import RangeError, short_repr, suggestion, wrong_type
+from geattr._generated import keys
 from geattr._generated.ge.attr_map import add_attr_int
-from geattr._generated.ge.kinds import INT, STR
 from geattr._generated.ge.messages import TensorDescriptor
-from geattr._tensors.overrides import OVERRIDES, recorded
+from geattr._tensors.overrides import recorded
 
 # GE's numbers, with the names that it writes in `layout`.
 _NAMES = {
@@ -77,13 +77,13 @@ _MAX_SUB_FORMAT = 0xFFFF
 
 def format_of(desc: TensorDescriptor) -> str:
     """Return the format's name, such as `"NCHW"`, with `:n` after it if it has a sub-format."""
-    return _name(recorded(desc, OVERRIDES["layout"], INT), desc.layout)
+    return _name(recorded(desc, keys.FORMAT_FOR_INT), desc.layout)
 
 
 def origin_format_of(desc: TensorDescriptor) -> str | None:
     """Return the format before compilation, or `None` if none is recorded."""
-    number = recorded(desc, "origin_format_for_int", INT)
-    return _name(number, recorded(desc, "origin_format", STR) or "") or None
+    number = recorded(desc, keys.ORIGIN_FORMAT_FOR_INT)
+    return _name(number, recorded(desc, keys.ORIGIN_FORMAT) or "") or None
 
 
 def set_format(desc: TensorDescriptor, name: str) -> None:
@@ -105,7 +105,7 @@ def set_format(desc: TensorDescriptor, name: str) -> None:
             expected = f"a sub-format from 0 to {_MAX_SUB_FORMAT}"
             raise RangeError(f"expected {expected}, found {short_repr(sub_format)}")
         number |= int(sub_format) << _SUB_FORMAT_SHIFT
-    add_attr_int(desc.attr, OVERRIDES["layout"], number)
+    add_attr_int(desc.attr, keys.FORMAT_FOR_INT, number)
     desc.layout = _name(number, name) if primary in _NUMBERS else "RESERVED"  # As GE writes it.
 
 
@@ -122,7 +122,7 @@ def groups_of(desc: TensorDescriptor) -> int:
 
 def recorded_c0_of(desc: TensorDescriptor) -> int | None:
     """Return the length of a tile's last axis, if the format's number says it."""
-    code = (recorded(desc, OVERRIDES["layout"], INT) or 0) >> _C0_SHIFT & 0xF
+    code = (recorded(desc, keys.FORMAT_FOR_INT) or 0) >> _C0_SHIFT & 0xF
     return 1 << (code - 1) if code else None
 
 

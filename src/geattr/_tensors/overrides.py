@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import TypeAlias, TypeVar, cast, overload
 
+from geattr._generated import keys
 from geattr._generated.ge.messages import GraphDef, ModelDef, NamedAttrs, OpDef, TensorDescriptor
 from geattr.runtime import Kind
+from geattr.runtime.ops import Key
 
 _T = TypeVar("_T")
+_Owner: TypeAlias = "TensorDescriptor | OpDef | GraphDef | ModelDef | NamedAttrs"
 
-OVERRIDES = {
-    "dtype": "__tensor_desc_data_type__",
-    "layout": "format_for_int",
+OVERRIDES: dict[str, str] = {
+    "dtype": keys.TENSOR_DESC_DATA_TYPE,
+    "layout": keys.FORMAT_FOR_INT,
     "size": "size",
     "weight_size": "weight_size",
     "reuse_input": "reuse_input",
@@ -28,9 +31,14 @@ OVERRIDES = {
 """For each field of a descriptor that an attribute overrides, that attribute's key."""
 
 
-def recorded(
-    owner: TensorDescriptor | OpDef | GraphDef | ModelDef | NamedAttrs, key: str, kind: Kind[_T]
-) -> _T | None:
+@overload
+def recorded(owner: _Owner, key: Key[_T]) -> _T | None: ...
+@overload
+def recorded(owner: _Owner, key: str, kind: Kind[_T]) -> _T | None: ...
+def recorded(owner: _Owner, key: str, kind: Kind[_T] | None = None) -> _T | None:
     """Return an attribute as GE reads an optional one: one of another kind counts as missing."""
     attrs = owner.attr
-    return kind.read(attrs[key]) if key in attrs and kind.holds(attrs[key]) else None
+    if key not in attrs:
+        return None
+    kind = kind or cast("Key[_T]", key).kind
+    return kind.read(attrs[key]) if kind.holds(attrs[key]) else None

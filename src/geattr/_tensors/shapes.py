@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from geattr._data_type import DataType
-from geattr._generated.ge.kinds import BOOL, LIST_INT, LIST_LIST_INT
+from geattr._generated import keys
 from geattr._generated.ge.messages import OpDef, TensorDescriptor
 from geattr._tensors.data_types import data_type_of
 from geattr._tensors.overrides import recorded
@@ -22,16 +22,16 @@ def shape_of(desc: TensorDescriptor) -> list[int]:
 
 def origin_shape_of(desc: TensorDescriptor) -> list[int] | None:
     """Return the shape before compilation, or `None` if none is recorded."""
-    stored = "origin_shape" in desc.attr
-    initialized = recorded(desc, "origin_shape_initialized", BOOL)
+    stored = keys.ORIGIN_SHAPE in desc.attr
+    initialized = recorded(desc, keys.ORIGIN_SHAPE_INITIALIZED)
     if not (stored if initialized is None else initialized):
         return None
-    return desc.attr["origin_shape"].list.i[:] if stored else []  # GE ignores this list's tag.
+    return desc.attr[keys.ORIGIN_SHAPE].list.i[:] if stored else []  # GE ignores the list's tag.
 
 
 def shape_range_of(desc: TensorDescriptor) -> list[list[int]] | None:
     """Return `[least, most]` for each dimension, if recorded. A `most` of -1 is no bound."""
-    return recorded(desc, "shape_range", LIST_LIST_INT) or None
+    return recorded(desc, keys.SHAPE_RANGE) or None
 
 
 def variable_shape_of(op: OpDef) -> list[int] | None:
@@ -39,8 +39,8 @@ def variable_shape_of(op: OpDef) -> list[int] | None:
 
     Such an op's descriptors hold the largest size. Any other op gives `None`.
     """
-    shape = recorded(op, "_dynamic_aipp_input_dims", LIST_INT)
-    return recorded(op, "_mbatch_origin_input_dims", LIST_INT) if shape is None else shape
+    shape = recorded(op, keys.DYNAMIC_AIPP_INPUT_DIMS)
+    return recorded(op, keys.MBATCH_ORIGIN_INPUT_DIMS) if shape is None else shape
 
 
 def is_dynamic(op: OpDef) -> bool:

@@ -103,7 +103,7 @@ def _tiled_form(desc: TensorDescriptor, consumers: Iterable[OpDef]) -> StoredFor
             tiled = tiles.fractal_z_shape(Nchw(*shape), c0, groups_of(desc))
         case "FRACTAL_Z_C04", [_, _, _, _]:
             tiled = tiles.fractal_z_c04_shape(Nchw(*shape), c0)
-        case "FRACTAL_NZ", _ if not _ends_in_a_tile(desc):
+        case "FRACTAL_NZ", _ if len(shape) < 4 or not _ends_in_a_tile(desc):
             tiled = tiles.fractal_nz_shape(shape, c0)
         case _:
             return None

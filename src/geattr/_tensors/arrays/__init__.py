@@ -6,7 +6,16 @@ except ImportError as error:
     raise ImportError(f"{error}. Arrays need geattr's numpy extra: geattr[numpy]") from error
 
 from geattr._tensors.arrays.dtypes import numpy_dtype
-from geattr._tensors.arrays.reading import to_array
+from geattr._tensors.arrays.npy import write_npy, write_npz
+from geattr._tensors.arrays.reading import described_array, flat_array, to_array
 from geattr._tensors.arrays.writing import from_array
 
-__all__ = ["from_array", "numpy_dtype", "to_array"]
+__all__ = [
+    "described_array",
+    "flat_array",
+    "from_array",
+    "numpy_dtype",
+    "to_array",
+    "write_npy",
+    "write_npz",
+]

@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from geattr._data_type import DataType
 from geattr._errors import FormatError, short_repr
-from geattr._generated.ge.messages import OpDef, TensorDef
+from geattr._generated.ge.messages import OpDef, TensorDef, TensorDescriptor
 from geattr._tensors.arrays.dtypes import numpy_dtype
 from geattr._tensors.arrays.untiling import to_origin
-from geattr._tensors.storage import StoredForm, require_stored_form
+from geattr._tensors.storage import require_stored_form
 from geattr._tensors.strings import unpack_strings
 
 _dtype_of = lru_cache(numpy_dtype)
@@ -35,14 +36,23 @@ def to_array(
 
     Stored types of a byte or more share the memory of `data`. Strings become `bytes` objects.
     """
-    if data is None:
-        data = tensor.data
-        size = len(data)
-    else:
-        size = memoryview(data).nbytes
-    desc = tensor.desc
-    form = require_stored_form(desc, size, consumers)
-    array = _stored_array(data, form)
+    data = tensor.data if data is None else memoryview(data)
+    return described_array(tensor.desc, data, original, consumers)
+
+
+def described_array(
+    desc: TensorDescriptor, data: bytes | memoryview, original: bool, consumers: Iterable[OpDef]
+) -> NDArray[Any]:
+    """Like `to_array`, for a descriptor that is in no tensor. It may be of any schema."""
+    form = require_stored_form(
+        desc, len(data) if isinstance(data, bytes) else data.nbytes, consumers
+    )
+    flat = flat_array(data, form.data_type, math.prod(form.shape))
+    try:
+        array = flat.reshape(form.shape)
+    except ValueError as error:
+        shape = short_repr(form.shape)
+        raise FormatError(f"NumPy cannot hold the shape {shape}: {error}") from None
     if original:
         array = to_origin(array, desc, form)
     if array.flags.writeable:
@@ -50,17 +60,12 @@ def to_array(
     return array
 
 
-def _stored_array(data: bytes | memoryview, form: StoredForm) -> NDArray[Any]:
-    data_type, shape, _ = form
-    dtype, bits, count = _dtype_of(data_type), data_type.bits, math.prod(shape)
+def flat_array(data: bytes | memoryview, data_type: DataType, count: int) -> NDArray[Any]:
+    """Return the first `count` elements. Those of less than a byte are unpacked to one each."""
+    dtype, bits = _dtype_of(data_type), data_type.bits
     if bits is None:
-        flat = np.array(unpack_strings(bytes(data), count), dtype)
-    elif bits < 8:
-        each = np.unpackbits(np.frombuffer(data, np.uint8), count=count * bits, bitorder="little")
-        flat = np.packbits(each.reshape(count, bits), axis=1, bitorder="little").view(dtype)
-    else:
-        flat = np.frombuffer(data, dtype, count)
-    try:
-        return flat.reshape(shape)
-    except ValueError as error:
-        raise FormatError(f"NumPy cannot hold the shape {short_repr(shape)}: {error}") from None
+        return np.array(unpack_strings(bytes(data), count), dtype)
+    if bits >= 8:
+        return np.frombuffer(data, dtype, count)
+    each = np.unpackbits(np.frombuffer(data, np.uint8), count=count * bits, bitorder="little")
+    return np.packbits(each.reshape(count, bits), axis=1, bitorder="little").view(dtype).ravel()
