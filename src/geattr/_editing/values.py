@@ -50,15 +50,15 @@ def set_from_text(
 def _kind_of_attribute(
     attrs: Attributes, key: str, stated: IntEnum | None, ops: ModuleType | None
 ) -> Kind[Any]:
-    table, stored = attrs.schema.table, attrs.stored(key)
+    schema, stored = attrs.schema, attrs.stored(key)
     if stated is not None:
-        return table.stated(stated)
+        return schema.kinds.stated(stated)
     if held := attrs.kind_at(key):
         return held
-    if stored is not None and attrs.schema.decode(stored) not in (None, []):
-        raise KindError(f"its kind must be stated, since it holds {table.describe(stored)}")
+    if stored is not None and schema.decode(stored) not in (None, []):
+        raise KindError(f"its kind must be stated, since it holds {schema.reader.describe(stored)}")
     if attrs.owner is not None and (known := known_value_type(attrs.owner, key, ops)):
-        return table.by_name[known.name]
+        return schema.kinds.named(known.name)
     prototype = prototype_of(_op_type(attrs), ops)
     others = {*attrs.keys(), *(prototype.attributes if prototype else ())} - {key}
     raise KindError(f"a new attribute needs its kind stated{suggestion(key, sorted(others))}")

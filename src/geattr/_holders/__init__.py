@@ -2,8 +2,9 @@
 
 from geattr._holders import json_form
 from geattr._holders.base import BaseHolder
-from geattr._holders.message_holder import AttrHolder, set_attribute
+from geattr._holders.message_holder import AttrHolder
 from geattr._holders.text_form import DumpedValue, is_int_map, value_text
+from geattr._holders.writes import prepare_assignment
 
 __all__ = [
     "AttrHolder",
@@ -11,6 +12,6 @@ __all__ = [
     "DumpedValue",
     "is_int_map",
     "json_form",
-    "set_attribute",
+    "prepare_assignment",
     "value_text",
 ]

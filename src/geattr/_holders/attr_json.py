@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
 from enum import IntEnum
@@ -11,60 +10,49 @@ from typing import Any
 
 from google.protobuf.message import DecodeError, EncodeError, Message
 
-from geattr._errors import FormatError, GeAttrError
+from geattr._errors import FormatError, GeAttrError, RangeError
 from geattr._holders import json_form
-from geattr.runtime import EnumKind, Kind, KindTable, ListKind, MessageKind
+from geattr.runtime import EnumKind, Kind, ListKind, MessageKind, Schema
 
 _REMEMBERED_SIZE = 128
 
 
-def attr_to_json(table: KindTable, attr: Message) -> object:
-    """Return the bare value, or else the value with its kind, or else the message's bytes."""
-    wire = _wire(attr)
-    if not wire:
-        return None
-    if len(wire) > _REMEMBERED_SIZE:
-        return _to_json(table, wire)
-    return json.loads(_remembered(table, wire))
-
-
-@lru_cache(maxsize=4096)
-def _remembered(table: KindTable, wire: bytes) -> str:
-    """A graph repeats a few small attributes, and proving a form lossless takes time."""
-    return json_form.dumps(_to_json(table, wire))
-
-
-def _to_json(table: KindTable, wire: bytes) -> object:
+def attr_to_json(schema: Schema, attr: Message) -> str:
+    """Return JSON text: the bare value, or else the value with its kind, or else its bytes."""
     try:
-        attr = table.message.FromString(wire)
-    except DecodeError:
+        wire = schema.reader.to_bytes(attr)
+        return (_remembered if len(wire) <= _REMEMBERED_SIZE else _json_text)(schema, wire)
+    except (DecodeError, EncodeError, RangeError):
         raise json_form.too_deep() from None
-    if kind := table.kind_of(attr):
+
+
+def _json_text(schema: Schema, wire: bytes) -> str:
+    if not wire:
+        return "null"
+    attr = schema.message.FromString(wire)
+    if kind := schema.reader.kind_of(attr):
         # An untagged list loads back tagged, which is the same value.
         if isinstance(kind, ListKind):
             kind.mark(attr)
         with suppress(GeAttrError):
-            data = _readable_form(table, kind, kind.read(attr))
-            loaded = table.message()
-            kind.store(loaded, kind.encode(value_from_json(table, data)[1]))
-            if _wire(loaded) == _wire(attr):
-                return data
-    return {"$wire": json_form.to_base64(wire)}
+            data = _readable_form(schema, kind, kind.read(attr))
+            loaded = schema.message()
+            kind.store(loaded, kind.encode(value_from_json(schema, data)[1]))
+            if schema.reader.to_bytes(loaded) == schema.reader.to_bytes(attr):
+                return json_form.dumps(data)
+    return json_form.dumps({"$wire": json_form.to_base64(wire)})
 
 
-def _wire(attr: Message) -> bytes:
-    try:
-        return attr.SerializeToString(deterministic=True)
-    except EncodeError:
-        raise json_form.too_deep() from None
+# A graph repeats a few small attributes, and proving a form lossless takes time.
+_remembered = lru_cache(maxsize=4096)(_json_text)
 
 
-def _readable_form(table: KindTable, kind: Kind[Any], value: Any) -> object:
+def _readable_form(schema: Schema, kind: Kind[Any], value: Any) -> object:
     data = json_form.encode(value, _element_to_json)
-    keeps_its_type = not isinstance(getattr(kind, "element", kind), EnumKind | MessageKind)
-    if keeps_its_type and table.infer(value)[0] is kind:
+    keeps_its_type = not isinstance(kind.element, EnumKind | MessageKind)
+    if keeps_its_type and schema.inference.infer(value)[0] is kind:
         return data
-    return {"$kind": table.value_types[kind].name, "value": data}
+    return {"$kind": schema.kinds.value_types[kind].name, "value": data}
 
 
 def _element_to_json(value: IntEnum | Message) -> object:
@@ -75,25 +63,25 @@ def _element_to_json(value: IntEnum | Message) -> object:
     return json_format.MessageToDict(value, preserving_proto_field_name=True)
 
 
-def value_from_json(table: KindTable, data: object) -> tuple[Kind[Any] | None, Any]:
+def value_from_json(schema: Schema, data: object) -> tuple[Kind[Any] | None, Any]:
     """Return the kind that JSON data states, if any, and its value or whole value message."""
     match data:
         case None:
-            return None, table.message()
+            return None, schema.message()
         case {"$wire": str(text), **rest} if not rest:
             try:
-                return None, table.message.FromString(json_form.from_base64(text))
+                return None, schema.message.FromString(json_form.from_base64(text))
             except DecodeError:
                 raise FormatError("$wire holds no attribute") from None
         case {"$kind": str(name), "value": value, **rest} if not rest:
-            if (kind := table.by_name.get(name)) is None:
+            if (kind := schema.kinds.by_name.get(name)) is None:
                 raise FormatError(f"the schema has no kind {name!r}")
             return kind, _stated_value(kind, value)
     return None, json_form.decode(data)
 
 
 def _stated_value(kind: Kind[Any], data: object) -> Any:
-    element = getattr(kind, "element", kind)
+    element = kind.element
     if isinstance(element, MessageKind):
         return json_form.decode(data, lambda fields: _message(element.python_type(), fields))
     value = json_form.decode(data)

@@ -1,11 +1,11 @@
-"""What the protobuf holder and the PyPTO holder share."""
+"""What the holder of a message and PyPTO's holder share."""
 
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Mapping, MutableMapping
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from geattr._errors import GeAttrError, missing_key, short_repr, wrong_type
 from geattr._holders import json_form
@@ -15,15 +15,16 @@ from geattr.runtime import check_key, place_of
 _HolderT = TypeVar("_HolderT", bound="BaseHolder")
 _T = TypeVar("_T")
 
+_JsonSource: TypeAlias = str | bytes | Mapping[str, Any] | None
+
 
 class BaseHolder(MutableMapping[str, Any]):
-    """Attributes by name, in the order of their names.
+    """Attributes by name.
 
     A write is prepared, which may refuse, and then committed, which cannot. Writes of several keys
     prepare them all first, so they are all or nothing.
     """
 
-    _store: MutableMapping[str, Any]
     _required: frozenset[str] = frozenset()
 
     @abstractmethod
@@ -39,16 +40,18 @@ class BaseHolder(MutableMapping[str, Any]):
         """Check a value in its JSON form."""
 
     @abstractmethod
-    def _commit(self, key: str, prepared: Any) -> None: ...
+    def _commit(self, prepared: Mapping[str, Any]) -> None:
+        """Store prepared values."""
 
     @abstractmethod
-    def _json_of(self, key: str) -> object: ...
+    def _json_of(self, key: str) -> object:
+        """Return the JSON form of a value that is there."""
 
     def _place(self, key: object) -> str:
         return place_of(None, key)
 
     def _missing(self, key: object) -> GeAttrError:
-        return missing_key(key, self._store).at(self._place(key))
+        return missing_key(key, self).at(self._place(key))
 
     def _for_key(self, work: Callable[..., _T], key: str, *arguments: object) -> _T:
         """Do some work on a key, and name the key in any error."""
@@ -58,30 +61,6 @@ class BaseHolder(MutableMapping[str, Any]):
         except GeAttrError as error:
             raise error.at(self._place(key)) from None
 
-    def _commit_all(self, prepared: Mapping[str, Any]) -> None:
-        for key, value in prepared.items():
-            self._commit(key, value)
-
-    def __setitem__(self, key: str, value: Any) -> None:
-        self._commit(key, self._for_key(self._prepare, key, value))
-
-    def __delitem__(self, key: str) -> None:
-        if key not in self:
-            raise self._missing(key)
-        del self._store[key]
-
-    def __contains__(self, key: object) -> bool:
-        try:
-            return isinstance(key, str) and key in self._store
-        except (ValueError, SystemError):  # Protobuf cannot look up a key that is not UTF-8.
-            return False
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(sorted(self._store))
-
-    def __len__(self) -> int:
-        return len(self._store)
-
     def __repr__(self) -> str:
         items = ", ".join(f"{key!r}: {short_repr(value)}" for key, value in self.items())
         return f"<{type(self).__name__} {{{items}}}>"
@@ -90,10 +69,6 @@ class BaseHolder(MutableMapping[str, Any]):
         """Return a value, whatever its type, or `default` if the key is missing."""
         return self[key] if key in self else default
 
-    def clear(self) -> None:
-        """Remove every attribute."""
-        self._store.clear()
-
     def update(self, other: Any = (), /, **named: Any) -> None:
         """Store several values, all or nothing. From another holder, this is `copy_from`."""
         if isinstance(other, BaseHolder):
@@ -101,17 +76,17 @@ class BaseHolder(MutableMapping[str, Any]):
         else:
             prepared, given = {}, dict(other, **named)
         prepared.update((key, self._for_key(self._prepare, key, given[key])) for key in given)
-        self._commit_all(prepared)
+        self._commit(prepared)
 
     def copy_from(self, other: Mapping[str, Any], prefix: str = "") -> None:
         """Merge in copies of the attributes whose names start with `prefix`, all or nothing."""
-        self._commit_all(self._copies(other, prefix, replacing=False))
+        self._commit(self._copies(other, prefix, replacing=False))
 
     def replace_with(self, other: Mapping[str, Any]) -> None:
         """Replace all attributes with copies of another holder's, all or nothing."""
         prepared = self._copies(other, "", replacing=True)
         self.clear()
-        self._commit_all(prepared)
+        self._commit(prepared)
 
     def _copies(self, source: Mapping[str, Any], prefix: str, *, replacing: bool) -> dict[str, Any]:
         if not isinstance(source, Mapping):
@@ -136,8 +111,8 @@ class BaseHolder(MutableMapping[str, Any]):
         return key in self
 
     def names(self) -> list[str]:
-        """Return the names of the attributes that are stored or required."""
-        return sorted(self._required.union(self._store))
+        """Return the names of the attributes that are stored or required, sorted."""
+        return sorted(self._required.union(self))
 
     @cached_property
     def ext(self) -> dict[str, Any]:
@@ -163,13 +138,13 @@ class BaseHolder(MutableMapping[str, Any]):
         """Return all attributes, or one, as JSON text."""
         return json_form.dumps(self.to_json(key))
 
-    def load_json(self, source: str | bytes | Mapping[str, Any] | None) -> None:
+    def load_json(self, source: _JsonSource) -> None:
         """Merge in a JSON object, as text or already parsed, all or nothing."""
-        items: Iterable[tuple[str, object]] = json_form.load_object(source).items()
-        self._commit_all({key: self._for_key(self._prepare_json, key, data) for key, data in items})
+        members = json_form.load_object(source)
+        self._commit({key: self._for_key(self._prepare_json, key, members[key]) for key in members})
 
     @classmethod
-    def from_json(cls: type[_HolderT], source: str | bytes | Mapping[str, Any] | None) -> _HolderT:
+    def from_json(cls: type[_HolderT], source: _JsonSource) -> _HolderT:
         """Return a holder that stands alone, with the attributes of a JSON object."""
         holder = cls()
         holder.load_json(source)

@@ -9,30 +9,26 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from geattr._errors import KindError, RangeError, short_repr, suggestion
-from geattr._generated.ge.kinds import KINDS
+from geattr._errors import KindError, RangeError, short_repr
+from geattr._generated.ge import SCHEMA
 from geattr._paths import NamedNumber, parse_member
-from geattr.runtime import Kind, KindTable, ListKind, NestedListKind
+from geattr.runtime import Kind, Kinds
 
 _BOOLS = {"true": True, "false": False, "1": True, "0": False}
 _HINTS = {bool: "true or false", bytes: "bytes in hex", int: "an int", float: "a float"}
 
 
-def kind_named(text: str, table: KindTable = KINDS) -> IntEnum:
+def kind_named(text: str, kinds: Kinds = SCHEMA.kinds) -> IntEnum:
     """Return the `ValueType` of a kind, given any spelling of it that geattr prints."""
-    for value_type, kind in table.kinds.items():
-        if text.lower() in (kind.suffix, kind.label, value_type.name.lower()):
-            return value_type  # type: ignore[no-any-return]
-    names = [kind.suffix for kind in table.kinds.values()]
-    advice = suggestion(text, names) or f"; the kinds are {', '.join(names)}"
-    raise RangeError(f"expected a kind, found {short_repr(text)}{advice}")
+    kind = kinds.named(text)
+    if kind not in kinds.value_types:
+        raise RangeError(f"{kind.label} is only a way to read a wider kind, and is never stored")
+    return kinds.value_types[kind]
 
 
 def parse_as_kind(text: str, kind: Kind[Any]) -> Any:
     """Read text as a value of a kind. A list is JSON, or items between commas."""
-    element: Any = getattr(kind, "element", kind)
-    depth = 1 if isinstance(kind, ListKind) else 2 if isinstance(kind, NestedListKind) else 0
-    return _parse(text, element.python_type, getattr(kind, "depth", depth))
+    return _parse(text, kind.element.python_type, kind.depth)
 
 
 def _parse(text: str, cls: type[Any], depth: int) -> Any:

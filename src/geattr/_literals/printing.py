@@ -1,13 +1,12 @@
 """Values as the command prints them: as JSON data, and as text.
 
-A `kind` says how wide the floats in a bare value are. Messages and `AttrValue`s know their own.
+A float is printed in full, unless its `kind` says that fewer digits stand for the same value.
+Messages and `AttrValue`s know their own kinds.
 """
 
 from __future__ import annotations
 
 import json
-import math
-import struct
 from collections.abc import Mapping
 from enum import Enum
 from typing import Any, NamedTuple
@@ -18,7 +17,6 @@ from geattr._holders import json_form
 from geattr._paths import NamedNumber, field_of, read_field
 from geattr.runtime import BaseValue, Kind, schema_of_value
 
-_FLOAT32 = struct.Struct("<f")
 _UNITS: dict[type, str] = {str: "characters", bytes: "bytes", list: "items"}
 _SHORT_LENGTH = 120
 _SHORT_ITEMS = _SHORT_LENGTH // 3
@@ -30,17 +28,6 @@ class _Member(NamedTuple):
     name: str
     value: object
     kind: Kind[Any] | None
-
-
-def shortest_float(number: float) -> float:
-    """Return the float of fewest digits that is the same float32."""
-    if math.isfinite(number):
-        # Six digits hold any shorter form exactly, except among the subnormals.
-        for digits in range(6 if abs(number) > 1e-37 else 1, 9):
-            short = float(f"{number:.{digits}g}")
-            if abs(short) < 3.40282356e38 and _FLOAT32.pack(short) == _FLOAT32.pack(number):
-                return short
-    return float(f"{number:.9g}")
 
 
 def to_data(value: Any, kind: Kind[Any] | None = None) -> Any:
@@ -119,11 +106,7 @@ def _text(value: Any, kind: Kind[Any] | None, limit: int | None) -> str:
 
 
 def _shortest(number: float, kind: Kind[Any] | None) -> float:
-    """Return the float of fewest digits that a field of that kind would store as `number`."""
-    if kind is not None:
-        return shortest_float(number) if getattr(kind, "element", kind)._bits == 32 else number  # type: ignore[union-attr]
-    is_float32 = abs(number) < 3.5e38 and _FLOAT32.unpack(_FLOAT32.pack(number))[0] == number
-    return shortest_float(number) if is_float32 else number
+    return number if kind is None else float(kind.element.for_printing(number))
 
 
 def _held_by(message: Message) -> _Member | None:
@@ -131,7 +114,7 @@ def _held_by(message: Message) -> _Member | None:
     schema = schema_of_value(message.DESCRIPTOR)
     if schema is None or isinstance(value := schema.decode(message), BaseValue):
         return None
-    return _Member("value", value, schema.table.kind_of(message))
+    return _Member("value", value, schema.reader.kind_of(message))
 
 
 def _members(value: Message | Mapping[Any, object], kind: Kind[Any] | None) -> list[_Member]:

@@ -8,8 +8,8 @@ from typing import Any
 
 from geattr._generated.ge.messages import GraphDef, OpDef, ShapeEnvAttrGroupsDef
 from geattr._holders import AttrHolder
-from geattr._paths.containers import Container, Elements
-from geattr._paths.fields import MapField, field_of
+from geattr._paths.containers import Attributes, Container, Elements
+from geattr._paths.fields import MapField
 from geattr.runtime import (
     BoolKind,
     BytesKind,
@@ -18,15 +18,16 @@ from geattr.runtime import (
     IntKind,
     MessageKind,
     StrKind,
+    container_of,
 )
 
 # A repeated field does not say its type, so an element does. Protobuf checks the exact range.
 _SCALAR_KINDS: dict[type, ElementKind[Any]] = {
-    bool: BoolKind("bool", ""),
-    bytes: BytesKind("bytes", ""),
-    float: FloatKind("float", "", bits=32),
-    int: IntKind("int", "", low=-(2**63), high=2**64 - 1),
-    str: StrKind("str", "", in_bytes=False),
+    bool: BoolKind("bool"),
+    bytes: BytesKind("bytes"),
+    float: FloatKind("float", bits=32),
+    int: IntKind("int", low=-(2**63), high=2**64 - 1),
+    str: StrKind("str", in_bytes=False),
 }
 
 
@@ -36,17 +37,18 @@ def _map_field(entry_class: Any) -> MapField:
 
 
 def _enter_map(entries: Any) -> Container:
-    return _map_field(entries.GetEntryClass()).container_of(entries)
+    return _map_field(entries.GetEntryClass()).enter_content(entries)
 
 
 def _enter_list(items: Any) -> Container:
     cls = type(items[0]) if items else int
-    return Elements(items, _SCALAR_KINDS.get(cls) or MessageKind(cls.__name__, "", message=cls))
+    return Elements(items, _SCALAR_KINDS.get(cls) or MessageKind(cls.__name__, message=cls))
 
 
 def _enter_holder(holder: AttrHolder) -> Container:
-    container: Container = field_of(holder.message, "attr").enter(holder.message)
-    return container
+    cls: type = type(holder.message)
+    container = container_of(cls, holder.field)
+    return Attributes(container.open(holder.message), container.schema, holder.message)
 
 
 # One class serves the fields of every message in every pool, and protobuf does not export it.

@@ -17,15 +17,15 @@ from geattr._errors import (
     missing_key,
     short_repr,
 )
-from geattr._holders import set_attribute
+from geattr._holders import prepare_assignment
 from geattr._paths.syntax import Step
 from geattr.runtime import (
+    Attrs,
     ElementKind,
     Kind,
     ListKind,
     MessageKind,
     NestedListKind,
-    Repeated,
     Schema,
     check_key,
     copy_message,
@@ -41,19 +41,15 @@ class RepeatedKind(Kind[list[Any]]):
 
     depth = 1
 
-    def __init__(self, element: ElementKind[Any], items: Repeated) -> None:
-        super().__init__(f"list_{element.suffix}", items.name)
-        self.element, self._items = element, items
+    def __init__(self, element: ElementKind[Any]) -> None:
+        super().__init__(f"list_{element.suffix}")
+        self.element = element
 
     def encode(self, value: object) -> Any:
         return self.element.encode_all(elements(value, self.label))
 
     def decode(self, stored: Any) -> list[Any]:
         return self.element.decode_all(stored)
-
-    def store(self, attr: Message, encoded: Any) -> None:
-        attr.ClearField(self.field)  # This leaves the old elements whole for whoever holds them.
-        self.element.extend(attr, self._items, encoded)
 
 
 class Container:
@@ -126,24 +122,22 @@ class Elements(Container):
 class Rows(Container):
     """The rows of a list of lists."""
 
-    __slots__ = ("_row_kind", "_rows")
+    __slots__ = ("_kind", "_rows")
 
     def __init__(self, kind: NestedListKind[Any], attr: Message) -> None:
-        self._rows = getattr(getattr(attr, kind.field), kind.rows)
-        self._row_kind = RepeatedKind(kind.element, kind.items)
+        self._kind, self._rows = kind, kind.stored_rows(attr)
 
     def find(self, step: Step, missing_ok: bool) -> Any:
-        row, kind = self._rows[position(self._rows, step.key)], self._row_kind
-        if step.key_follows:
-            return Elements(getattr(row, kind.field), kind.element)
-        return kind.read(row)
+        items = self._kind.row_items(self._rows[position(self._rows, step.key)])
+        element = self._kind.element
+        return element.decode_all(items) if step.next_key is None else Elements(items, element)
 
     def kind_at(self, key: int | str) -> Kind[Any]:
-        return self._row_kind
+        return RepeatedKind(self._kind.element)
 
     def __setitem__(self, key: int | str, value: object) -> None:
         row = self._rows[position(self._rows, key)]
-        self._row_kind.store(row, self._row_kind.encode(value))
+        self._kind.store_row(row, self._kind.encode_row(value))
 
     def __delitem__(self, key: int | str) -> None:
         del self._rows[position(self._rows, key)]
@@ -195,10 +189,10 @@ class Attributes(Container):
 
     __slots__ = ("_attrs", "owner", "schema")
 
-    def __init__(self, attrs: Any, schema: Schema, owner: Message | None) -> None:
+    def __init__(self, attrs: Attrs, schema: Schema, owner: Message | None) -> None:
         self._attrs, self.schema, self.owner = attrs, schema, owner
 
-    def stored(self, key: int | str) -> Any:
+    def stored(self, key: Any) -> Message | None:
         """Return an attribute's value message, or `None` if there is no such attribute."""
         try:
             return self._attrs[key] if key in self._attrs else None
@@ -215,34 +209,35 @@ class Attributes(Container):
             if missing_ok:
                 return NOWHERE
             raise missing_key(step.key, self._attrs)
-        return self._enter(attr) if step.key_follows else self.schema.decode(attr)
+        return self.schema.decode(attr) if step.next_key is None else self._enter(attr)
 
     def _enter(self, attr: Message) -> Any:
-        table = self.schema.table
-        kind = table.kind_of(attr)
+        reader = self.schema.reader
+        kind = reader.kind_of(attr)
         if isinstance(kind, ListKind):
-            items = getattr(getattr(attr, kind.field), kind.items.name)
-            return Elements(items, kind.element, lambda: kind.mark(attr))
+            return Elements(kind.stored_items(attr), kind.element, lambda: kind.mark(attr))
         if isinstance(kind, NestedListKind):
             return Rows(kind, attr)
-        if table.is_blank_list(attr):
+        if reader.is_blank_list(attr):
             return []
-        raise KindError(f"expected a list, found {table.describe(attr)}")
+        raise KindError(f"expected a list, found {reader.describe(attr)}")
 
     def kind_at(self, key: int | str) -> Kind[Any] | None:
         attr = self.stored(key)
-        return None if attr is None else self.schema.table.kind_of(attr)
+        return None if attr is None else self.schema.reader.kind_of(attr)
 
     def __setitem__(self, key: Any, value: object) -> None:
-        set_attribute(self.schema, self._attrs, key, value)
-
-    def replace(self, key: str, value: object, kind: Kind[Any]) -> None:
-        """Store a value of a kind, whatever kind the attribute had."""
         check_key(key)
-        encoded = kind.encode(value)
+        kind, encoded = prepare_assignment(self.schema, value, self.stored(key), into=self.owner)
         kind.store(self._attrs[key], encoded)
 
-    def __delitem__(self, key: int | str) -> None:
+    def replace(self, key: str, value: object, stated: Kind[Any]) -> None:
+        """Store a value of a stated kind, whatever kind the attribute had."""
+        check_key(key)
+        kind, encoded = prepare_assignment(self.schema, value, None, stated)
+        kind.store(self._attrs[key], encoded)
+
+    def __delitem__(self, key: Any) -> None:
         if self.stored(key) is None:
             raise missing_key(key, self._attrs)
         del self._attrs[key]

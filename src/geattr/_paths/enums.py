@@ -49,7 +49,7 @@ class EnumFieldKind(ElementKind[NamedNumber]):
     python_type = NamedNumber
 
     def __init__(self, field: Any) -> None:
-        super().__init__(field.enum_type.name, field.name)
+        super().__init__(field.enum_type.name)
         self._numbers: dict[str, int] = {each.name: each.number for each in field.enum_type.values}
         self._names = {number: name for name, number in reversed(self._numbers.items())}
 

@@ -45,7 +45,7 @@ def follow(
                 elif (obj := obj.find(step, missing_ok)) is NOWHERE:
                     break
             elif isinstance(obj, Message) and (field := fields_of(type(obj)).get(step.key)):
-                obj = field.enter(obj) if step.key_follows else field.read(obj)
+                obj = field.read(obj) if step.next_key is None else field.enter(obj, step.next_key)
             elif fields_only:
                 raise no_such_field(obj, step.key)
             else:

@@ -28,6 +28,8 @@ from geattr.runtime import (
     MessageKind,
     Repeated,
     StrKind,
+    containers_of,
+    copy_message,
     schema_of_value,
 )
 
@@ -50,28 +52,40 @@ class Field:
         """Return the field's value."""
         return self.kind.decode(getattr(message, self.name))
 
-    def enter(self, message: Any) -> Any:
+    def enter(self, message: Any, key: int | str) -> Any:
         """Return what a step in brackets is taken into."""
         return self.read(message)
 
     def write(self, message: Any, value: Any) -> None:
         """Replace the field's value."""
-        self.kind.store(message, self.kind.encode(value))
+        setattr(message, self.name, self.kind.encode(value))
 
     def reset(self, message: Any) -> None:
         """Give the field its default."""
         message.ClearField(self.name)
 
 
-class _RepeatedField(Field):
-    kind: RepeatedKind
+class _MessageField(Field):
+    def write(self, message: Any, value: Any) -> None:
+        encoded = self.kind.encode(value)
+        self.reset(message)  # This leaves the old message whole for whoever holds it.
+        copy_message(getattr(message, self.name), encoded)
 
+
+class _RepeatedField(Field):
     def read(self, message: Any) -> Any:
         items = getattr(message, self.name)
         return self.kind.decode(items) if isinstance(self.kind.element, EnumFieldKind) else items
 
-    def enter(self, message: Any) -> Container:
+    def enter(self, message: Any, key: int | str) -> Container:
+        if isinstance(key, str) and (attrs := containers_of(type(message)).get(self.name)):
+            return Attributes(attrs.open(message), attrs.schema, message)
         return Elements(getattr(message, self.name), self.kind.element)
+
+    def write(self, message: Any, value: Any) -> None:
+        encoded = self.kind.encode(value)
+        self.reset(message)
+        self.kind.element.extend(message, Repeated.of(message.DESCRIPTOR, self.name), encoded)
 
 
 class MapField(Field):
@@ -88,10 +102,10 @@ class MapField(Field):
     def read(self, message: Any) -> Any:
         return getattr(message, self.name)
 
-    def enter(self, message: Any) -> Container:
-        return self.container_of(getattr(message, self.name), message)
+    def enter(self, message: Any, key: int | str) -> Container:
+        return self.enter_content(getattr(message, self.name), message)
 
-    def container_of(self, entries: Any, owner: Message | None = None) -> Container:
+    def enter_content(self, entries: Any, owner: Message | None = None) -> Container:
         """Return this field's content as a path sees it."""
         if self._value_type is not None and (schema := schema_of_value(self._value_type)):
             return Attributes(entries, schema, owner)
@@ -174,7 +188,9 @@ def no_such_field(obj: object, name: str) -> MissingFieldError:
 def read_field(message: Message, name: str) -> Any:
     """Return a field's value as a path reads it, but with a repeated field as a new list."""
     field = field_of(message, name)
-    return field.kind.read(message) if isinstance(field, _RepeatedField) else field.read(message)
+    if isinstance(field, _RepeatedField):
+        return field.kind.decode(getattr(message, name))
+    return field.read(message)
 
 
 def _field(cls: Any, descriptor: Any) -> Field:
@@ -183,29 +199,29 @@ def _field(cls: Any, descriptor: Any) -> Field:
         return MapField(name, getattr(cls(), name).GetEntryClass())
     kind = _element_kind(cls, descriptor)
     if is_repeated(descriptor):
-        return _RepeatedField(name, RepeatedKind(kind, Repeated(name, descriptor.number)))
+        return _RepeatedField(name, RepeatedKind(kind))
     if cls.DESCRIPTOR.full_name == TensorDescriptor.DESCRIPTOR.full_name and name in OVERRIDES:
         special = {"dtype": _DataTypeField, "layout": _FormatField}
         return special.get(name, _OverriddenField)(name, kind)
-    return Field(name, kind)
+    return (_MessageField if descriptor.message_type else Field)(name, kind)
 
 
 def _element_kind(cls: Any, descriptor: Any) -> ElementKind[Any]:
     """Return the kind of a field, or of its elements."""
-    name, cpp_type = descriptor.name, descriptor.cpp_type
+    cpp_type = descriptor.cpp_type
     if descriptor.message_type:
-        content = getattr(cls(), name)
+        content = getattr(cls(), descriptor.name)
         sample = content.add() if is_repeated(descriptor) else content
-        return MessageKind(descriptor.message_type.name, name, message=type(sample))
+        return MessageKind(descriptor.message_type.name, message=type(sample))
     if descriptor.enum_type:
         return EnumFieldKind(descriptor)
     if cpp_type in _INT_BOUNDS:
         low, high = _INT_BOUNDS[cpp_type]
-        return IntKind("int", name, low=low, high=high)
+        return IntKind("int", low=low, high=high)
     if cpp_type in _FLOAT_BITS:
-        return FloatKind("float", name, bits=_FLOAT_BITS[cpp_type])
+        return FloatKind("float", bits=_FLOAT_BITS[cpp_type])
     if descriptor.type == FieldDescriptor.TYPE_STRING:
-        return StrKind("str", name, in_bytes=False)
+        return StrKind("str", in_bytes=False)
     if descriptor.type == FieldDescriptor.TYPE_BYTES:
-        return BytesKind("bytes", name)
-    return BoolKind("bool", name)
+        return BytesKind("bytes")
+    return BoolKind("bool")

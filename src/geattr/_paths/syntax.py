@@ -31,8 +31,8 @@ class Step(NamedTuple):
     """Whether it is a `.name`, and not an `[index]` or a `["key"]`."""
     key: Any
     """The name or key as a `str`, or the index as an `int`."""
-    key_follows: bool
-    """Whether the next step is in brackets. A long list is then entered, and not copied whole."""
+    next_key: int | str | None = None
+    """What the next step has in brackets, if any. A list is then entered, and not copied whole."""
 
 
 @lru_cache(maxsize=4096)
@@ -54,7 +54,9 @@ def parse(path: str) -> tuple[Step, ...]:
         name, index, quoted = step.groups()
         key = name or (int(index) if index else _unquote(quoted, path))
         position = step.end()
-        steps.append(Step(name or step[0], bool(name), key, path.startswith("[", position)))
+        if steps and not name:
+            steps[-1] = steps[-1]._replace(next_key=key)
+        steps.append(Step(name or step[0], bool(name), key))
     return tuple(steps)
 
 

@@ -16,20 +16,20 @@ _RecordT = TypeVar("_RecordT")
 _TOO_DEEP = "records nest too deep, or a record holds itself"
 
 
-def read_attrs(message: Message, cls: type[_RecordT]) -> _RecordT:
-    """Return a dataclass of the attributes of an op, or of any message with an `attr` map."""
+def read_attrs(message: Message, cls: type[_RecordT], field: str | None = None) -> _RecordT:
+    """Return a dataclass of a message's attributes. `field` is as for `AttrHolder`."""
     if not isinstance(cls, type):
         raise wrong_type("a dataclass", cls)
     try:
-        return plan_for(cls, type(message)).read(message)
+        return plan_for(cls, type(message), field).read(message)
     except RecursionError:
         raise RangeError(_TOO_DEEP) from None
 
 
-def write_attrs(message: Message, record: object) -> None:
+def write_attrs(message: Message, record: object, field: str | None = None) -> None:
     """Store a dataclass's fields as attributes, all or nothing. Other attributes stay."""
     try:
-        plan_for(type(record), type(message)).write(message, record)
+        plan_for(type(record), type(message), field).write(message, record)
     except RecursionError:
         raise RangeError(_TOO_DEEP) from None
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, is_dataclass
 from enum import Enum
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from geattr._errors import GeAttrError, KindError, RangeError, RecordError, short_repr, wrong_type
-from geattr.runtime import IntKind, Kind, KindTable, elements, plain
+from geattr.runtime import IntKind, Kind, Kinds, elements, plain
 
 Convert = Callable[[Any], Any]
 
@@ -18,7 +18,9 @@ class IntWidth:
     """Bounds a field as a C++ integer type does: `Annotated[int, IntWidth(8, signed=False)]`."""
 
     bits: Literal[8, 16, 32, 64]
+    """The size of the type."""
     signed: bool = True
+    """Whether the type has negative numbers."""
 
 
 class Codec(NamedTuple):
@@ -29,32 +31,60 @@ class Codec(NamedTuple):
     dump: Convert | None = None
 
 
-def codec_for(hint: Any, table: KindTable, for_record: Callable[[type], Codec]) -> Codec:
-    """Return the codec of an annotation. `for_record` gives that of a nested dataclass."""
-    origin, arguments = get_origin(hint), get_args(hint)
-    if origin is Annotated:
-        for extra in arguments[1:]:
-            if isinstance(extra, IntWidth) and arguments[0] is int:
-                return _sized_int(extra, table)
-            if isinstance(extra, type(table.none)):
-                return _stated(arguments[0], table.stated(extra), table)
-        return codec_for(arguments[0], table, for_record)
-    if origin is Literal:
-        return _choice(table, arguments, _one_of(arguments), _one_of(arguments))
-    if origin in (list, Sequence, tuple) and len(set(arguments) - {...}) == 1:
-        length = len(arguments) if origin is tuple and ... not in arguments else None
-        element = codec_for(arguments[0], table, for_record)
-        return _sequence(table, element, tuple if origin is tuple else list, length)
-    if origin is None and isinstance(hint, type):
-        if hint in table.by_python_type:
-            return Codec(table.by_python_type[hint])
-        if issubclass(hint, Enum):
-            return _enum(hint, table)
-        if is_dataclass(hint):
-            return for_record(hint)
-    if hasattr(hint, "__supertype__"):
-        return codec_for(hint.__supertype__, table, for_record)
-    raise KindError(f"no kind holds {hint.__name__ if isinstance(hint, type) else hint}")
+class Codecs:
+    """Finds codecs among one schema's kinds. `for_record` gives that of a nested dataclass."""
+
+    def __init__(self, kinds: Kinds, for_record: Callable[[type], Codec]) -> None:
+        self._kinds, self._for_record = kinds, for_record
+
+    def for_hint(self, hint: Any, stated: Kind[Any] | None = None) -> Codec:
+        """Return the codec of an annotation, which an enclosing one may have stated a kind for."""
+        origin, arguments = get_origin(hint), get_args(hint)
+        if origin is Annotated:
+            return self._annotated(arguments[0], arguments[1:], stated)
+        if hasattr(hint, "__supertype__"):
+            return self.for_hint(hint.__supertype__, stated)
+        if origin is Literal:
+            return _literal(arguments, stated or self._kind_of_all(arguments))
+        if origin in (list, Sequence, tuple) and len(set(arguments) - {...}) == 1:
+            length = len(arguments) if origin is tuple and ... not in arguments else None
+            element = self.for_hint(arguments[0], stated and self._one_level_in(stated))
+            kind = stated or self._kinds.list_of(element.kind)
+            return _sequence(kind, element, tuple if origin is tuple else list, length)
+        if origin is None and isinstance(hint, type) and (codec := self._for_class(hint, stated)):
+            return codec
+        if stated is not None:
+            return Codec(stated)
+        raise KindError(f"no kind holds {hint.__name__ if isinstance(hint, type) else hint}")
+
+    def _annotated(self, hint: Any, extras: Sequence[object], stated: Kind[Any] | None) -> Codec:
+        for extra in extras:
+            if isinstance(extra, type(self._kinds.none)):
+                stated = self._kinds.stated(extra)
+        for extra in extras:
+            if isinstance(extra, IntWidth) and hint is int:
+                return _sized_int(extra, stated or self._kind_of_all([0]))
+        return self.for_hint(hint, stated)
+
+    def _for_class(self, cls: type, stated: Kind[Any] | None) -> Codec | None:
+        own = self._kinds.by_python_type.get(cls)
+        if own is not None and stated in (None, own):
+            return Codec(own)
+        if issubclass(cls, Enum):  # Many ops keep a `DataType` in an int.
+            return _enum(cls, stated or self._kind_of_all([member.value for member in cls]))
+        return self._for_record(cls) if is_dataclass(cls) else None
+
+    def _one_level_in(self, kind: Kind[Any]) -> Kind[Any] | None:
+        """Return the kind of a list's items, if they are not lists themselves."""
+        if kind.depth == 0:
+            raise KindError(f"a list cannot be stored as {kind.label}")
+        return kind.element if kind.depth == 1 else None
+
+    def _kind_of_all(self, values: Sequence[object]) -> Kind[Any]:
+        kinds = [self._kinds.by_python_type.get(cls) for cls in set(map(type, values))]
+        if len(kinds) != 1 or kinds[0] is None:
+            raise KindError(f"no one kind holds {short_repr(values)}")
+        return kinds[0]
 
 
 def flattened(error: GeAttrError, place: str) -> list[GeAttrError]:
@@ -63,41 +93,47 @@ def flattened(error: GeAttrError, place: str) -> list[GeAttrError]:
     return [each.at(place) for each in errors]
 
 
-def _stated(hint: Any, kind: Kind[Any], table: KindTable) -> Codec:
-    """Many ops keep a `DataType` in an int, so an enum converts unless the kind is its own."""
-    is_enum = get_origin(hint) is None and isinstance(hint, type) and issubclass(hint, Enum)
-    if is_enum and table.by_python_type.get(hint) is not kind:
-        return _enum(hint, table)._replace(kind=kind)
-    return Codec(kind)
-
-
-def _sized_int(width: IntWidth, table: KindTable) -> Codec:
+def _sized_int(width: IntWidth, kind: Kind[Any]) -> Codec:
     low = -(2 ** (width.bits - 1)) if width.signed else 0
     label = f"{'' if width.signed else 'u'}int{width.bits}"
-    check = IntKind(label, "", low=low, high=low + 2**width.bits - 1).encode
+    check = IntKind(label, low=low, high=low + 2**width.bits - 1).encode
     if width == IntWidth(64, signed=False):
         # GE keeps the upper half of a uint64 as negative numbers.
         return Codec(
-            table.by_python_type[int],
+            kind,
             load=lambda stored: stored % 2**64,
             dump=lambda value: (check(value) + 2**63) % 2**64 - 2**63,
         )
-    return Codec(table.by_python_type[int], check, check)
+    return Codec(kind, check, check)
 
 
-def _one_of(choices: Sequence[object]) -> Convert:
-    def check(value: object) -> object:
-        if plain(value) not in choices:
-            raise RangeError(f"expected one of {list(choices)}, found {short_repr(value)}")
-        return value
+def _by_stored_form(values: Iterable[object], kind: Kind[Any]) -> Mapping[object, object]:
+    """Map what each choice is stored as to the choice. As a float32, 0.1 is no longer 0.1."""
+    choices: dict[object, object] = {}
+    for value in values:
+        if (earlier := choices.setdefault(kind.encode(value), value)) != value:
+            raise KindError(f"{earlier!r} and {value!r} are the same once stored as {kind.label}")
+    return choices
 
-    return check
+
+def _literal(values: Sequence[object], kind: Kind[Any]) -> Codec:
+    choices = _by_stored_form(values, kind)
+
+    def choice(value: object) -> object:
+        stored = kind.encode(value)
+        if stored not in choices:
+            raise RangeError(f"expected one of {list(values)}, found {short_repr(plain(value))}")
+        return choices[stored]
+
+    return Codec(kind, choice, choice)
 
 
-def _enum(enum: type[Enum], table: KindTable) -> Codec:
+def _enum(enum: type[Enum], kind: Kind[Any]) -> Codec:
+    values = _by_stored_form([member.value for member in enum], kind)
+
     def load(stored: object) -> Enum:
         try:
-            return enum(stored)
+            return enum(values.get(kind.encode(stored), stored))
         except ValueError:
             raise RangeError(f"expected a {enum.__name__}, found {short_repr(stored)}") from None
 
@@ -106,18 +142,10 @@ def _enum(enum: type[Enum], table: KindTable) -> Codec:
             raise wrong_type(enum.__name__, member)
         return member.value
 
-    return _choice(table, [member.value for member in enum], load, dump)
+    return Codec(kind, load, dump)
 
 
-def _choice(table: KindTable, values: Iterable[object], load: Convert, dump: Convert) -> Codec:
-    kinds = [table.by_python_type.get(cls) for cls in set(map(type, values))]
-    if len(kinds) != 1 or kinds[0] is None:
-        raise KindError(f"no one kind holds {short_repr(values)}")
-    return Codec(kinds[0], load, dump)
-
-
-def _sequence(table: KindTable, element: Codec, container: type, length: int | None) -> Codec:
-    kind = table.list_of(element.kind)
+def _sequence(kind: Kind[Any], element: Codec, container: type, length: int | None) -> Codec:
     if container is list and element.load is None:
         return Codec(kind)
 

@@ -21,13 +21,13 @@ from typing import (
 )
 
 from geattr._errors import GeAttrError, KindError, RecordError, wrong_type
-from geattr._records.codecs import Codec, codec_for, flattened
-from geattr.runtime import NO_DEFAULT, Kind, Schema, check_key, place_of, schema_of
+from geattr._records.codecs import Codec, Codecs, flattened
+from geattr.runtime import NO_DEFAULT, Attrs, Container, Prepared, check_key, container_of, place_of
 
 _RecordT = TypeVar("_RecordT")
 
 # Called as a generated getter is, with an attribute map, a key and a default.
-_Getter = Callable[[Any, str, object], Any]
+_Getter = Callable[[Attrs, str, object], Any]
 
 
 class _Field(NamedTuple):
@@ -41,13 +41,14 @@ class _Field(NamedTuple):
 
 
 class Plan(Generic[_RecordT]):
-    """Reads and writes one dataclass, on messages of one schema."""
+    """Reads and writes one dataclass, in one container of a schema."""
 
-    def __init__(self, cls: type[_RecordT], schema: Schema) -> None:
+    def __init__(self, cls: type[_RecordT], container: Container) -> None:
         if not (isinstance(cls, type) and dataclasses.is_dataclass(cls)):
             raise wrong_type("a dataclass", cls)
         self._cls: type[_RecordT] = cls
-        self._schema = schema
+        self._container, self._schema = container, container.schema
+        self._codecs = Codecs(self._schema.kinds, self._nested)
         self._fields: list[_Field] = []
         errors: list[GeAttrError] = []
         for field in dataclasses.fields(cls):
@@ -80,14 +81,14 @@ class Plan(Generic[_RecordT]):
             [hint] = set(get_args(hint)) - {NoneType}
             if default is NO_DEFAULT and factory is None:
                 default = None
-        codec = codec_for(hint, self._schema.table, self._nested)
+        codec = self._codecs.for_hint(hint)
         get = self._schema.getters[codec.kind]
         if codec.load or factory:
             get = _converting(get, codec.load, factory)
         return _Field(field.name, key, codec, get, default, optional and default is None)
 
     def _nested(self, cls: type) -> Codec:
-        kind: Any = self._schema.table.by_name.get("NAMED_ATTRS")
+        kind: Any = self._schema.kinds.by_name.get("NAMED_ATTRS")
         if kind is None:
             raise KindError("the schema has no NAMED_ATTRS kind to hold a nested record")
         named_attrs = kind.python_type
@@ -102,7 +103,7 @@ class Plan(Generic[_RecordT]):
 
     def read(self, message: Any) -> _RecordT:
         """Return a record of the attributes of `message`."""
-        attrs = message.attr
+        attrs = self._container.open(message)
         values: list[object] = []
         errors: list[GeAttrError] = []
         for get, key, default in self._reads:
@@ -120,8 +121,8 @@ class Plan(Generic[_RecordT]):
         """Store a record's fields as attributes of `message`, all or nothing."""
         if not isinstance(record, self._cls):
             raise wrong_type(self._cls.__name__, record)
-        attrs = message.attr
-        prepared: dict[str, tuple[Kind[Any], object] | None] = {}
+        attrs = self._container.open(message)
+        prepared: dict[str, Prepared | None] = {}
         errors: list[GeAttrError] = []
         for field in self._fields:
             try:
@@ -137,14 +138,14 @@ class Plan(Generic[_RecordT]):
             elif key in attrs:
                 del attrs[key]
 
-    def _prepare(self, field: _Field, value: object, attrs: Any) -> tuple[Kind[Any], object] | None:
+    def _prepare(self, field: _Field, value: object, attrs: Attrs) -> Prepared | None:
+        current = attrs[field.key] if field.key in attrs else None
         if value is None:
             if field.stores_none:
                 return None
             raise KindError("None can be stored only in an optional field whose default is None")
         kind, _, dump = field.codec
-        current = attrs[field.key] if field.key in attrs else None
-        return self._schema.table.prepare(dump(value) if dump else value, current, kind)
+        return self._schema.writer.prepare(dump(value) if dump else value, current, kind)
 
 
 def _annotation(cls: type, field: dataclasses.Field[Any]) -> Any:
@@ -163,7 +164,7 @@ def _annotation(cls: type, field: dataclasses.Field[Any]) -> Any:
 def _converting(
     get: _Getter, load: Callable[[Any], object] | None, factory: Callable[[], object] | None
 ) -> _Getter:
-    def get_converted(attrs: Any, key: str, default: object) -> object:
+    def get_converted(attrs: Attrs, key: str, default: object) -> object:
         if key not in attrs:
             return factory() if factory else get(attrs, key, default)
         value = get(attrs, key, default)
@@ -175,9 +176,9 @@ def _converting(
     return get_converted
 
 
-def plan_for(cls: type[_RecordT], message_class: type) -> Plan[_RecordT]:
+def plan_for(cls: type[_RecordT], message_class: type, field: str | None = None) -> Plan[_RecordT]:
     """Return the plan of a dataclass on messages of a class."""
-    return Plan(cls, schema_of(message_class))
+    return Plan(cls, container_of(message_class, field))
 
 
 if not TYPE_CHECKING:  # As a decorator, the cache would hide the generic signature.

@@ -56,9 +56,9 @@ class DataType(Enum):
         return type(self), (self.value,)  # An unknown member cannot be found by its name.
 
 
-_SIGNED = IntKind("int", "", low=-(2**63), high=2**63 - 1)
-_UNSIGNED = IntKind("int", "", low=0, high=2**64 - 1)
-_DOUBLE = FloatKind("float", "", bits=64)
+_SIGNED = IntKind("int", low=-(2**63), high=2**63 - 1)
+_UNSIGNED = IntKind("int", low=0, high=2**64 - 1)
+_DOUBLE = FloatKind("float", bits=64)
 _STORAGE: dict[DataType, IntKind | FloatKind] = {
     DataType.INT4: _SIGNED,
     DataType.INT8: _SIGNED,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from types import UnionType
 from typing import Any, Final, TypeVar, Union, get_args, get_origin, overload
 
@@ -27,10 +27,13 @@ _DefaultT = TypeVar("_DefaultT")
 
 
 class AttrHolder(BaseHolder):
-    """Python values of any type, by name. Storing a key replaces its value, whatever it was."""
+    """Python values of any type, in the order of their names.
+
+    Storing a key replaces its value, whatever it was.
+    """
 
     def __init__(self, values: Mapping[str, Any] | None = None) -> None:
-        self._store = {}
+        self._store: dict[str, Any] = {}
         self.update(values or {})
 
     def __copy__(self) -> AttrHolder:
@@ -42,6 +45,27 @@ class AttrHolder(BaseHolder):
         if key in self._store:
             return self._store[key]
         raise self._missing(key)
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self._store[key] = self._for_key(self._prepare, key, value)
+
+    def __delitem__(self, key: str) -> None:
+        if key not in self._store:
+            raise self._missing(key)
+        del self._store[key]
+
+    def __contains__(self, key: object) -> bool:
+        return isinstance(key, str) and key in self._store
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(sorted(self._store))
+
+    def __len__(self) -> int:
+        return len(self._store)
+
+    def clear(self) -> None:
+        """Remove every attribute."""
+        self._store.clear()
 
     @overload
     def get_as(self, key: str, cls: type[_T]) -> _T: ...
@@ -71,8 +95,8 @@ class AttrHolder(BaseHolder):
     def _prepare_json(self, key: str, data: object) -> Any:
         return json_form.decode(data, _own_type_from_json)
 
-    def _commit(self, key: str, prepared: Any) -> None:
-        self._store[key] = prepared
+    def _commit(self, prepared: Mapping[str, Any]) -> None:
+        self._store.update(prepared)
 
     def _json_of(self, key: str) -> object:
         return json_form.encode(self._store[key], _own_type_to_json)

@@ -16,7 +16,7 @@ from geattr.tile._expression import Nodes, Opcode, Operator
 _Operand: TypeAlias = "SymbolicScalar | int"
 _Method: TypeAlias = "Callable[[SymbolicScalar, _Operand], SymbolicScalar]"
 
-_IMMEDIATE = IntKind("int", "", low=-(2**63), high=2**63 - 1)
+_IMMEDIATE = IntKind("int", low=-(2**63), high=2**63 - 1)
 
 
 def _divide(left: int, right: int) -> int:
