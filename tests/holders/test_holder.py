@@ -6,12 +6,15 @@ import pickle
 
 import numpy as np
 import pytest
+from google.protobuf import message_factory
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.descriptor_pool import DescriptorPool
 from google.protobuf.internal import api_implementation
 from hypothesis import given
 from hypothesis import strategies as st
 
 import geattr
-from geattr import AttrHolder, AttrValue, DataType, KindError, OpDef, ValueType, domi, tile
+from geattr import AttrHolder, AttrValue, DataType, KindError, OpDef, ValueType, domi, keys, tile
 from support import ROOT, op_with, parse, wire
 
 
@@ -249,5 +252,81 @@ def test_nan_is_strict_json():
 
 def test_what_is_no_holder_is_refused():
     for other in ({"a": 1}, geattr.ShapeDef(), OpDef):
-        with pytest.raises(KindError, match="a message with an attr map"):
+        with pytest.raises(KindError, match="a message with attributes"):
             AttrHolder(other)
+
+
+def test_a_well_known_key_enforces_its_kind():
+    holder = AttrHolder(OpDef(name="x"))
+    names = keys.DATADUMP_ORIGINAL_OP_NAMES
+    for write in (
+        lambda: holder.__setitem__(names, "conv"),
+        lambda: holder.__setitem__(names, AttrValue([1])),
+        lambda: holder.update({names: [1]}),
+        lambda: holder.replace_with({names: [1]}),
+        lambda: holder.load_json({names: [1]}),
+        lambda: holder.set(names, [], ValueType.LIST_INT),
+        lambda: holder.setdefault(keys.INDEX, 0.5),
+    ):
+        with pytest.raises(KindError, match="op 'x', attribute"):
+            write()
+    assert not holder
+    holder[names] = []
+    assert holder.message == geattr.OpDef(name="x", attr={str(names): {"list": {"val_type": 1}}})
+
+
+@pytest.mark.parametrize("api", [geattr, domi])
+def test_a_well_known_key_does_not_read_another_kind(api):
+    holder = AttrHolder(api.OpDef())
+    assert (holder.get(keys.INDEX), holder.setdefault(keys.INDEX, 2)) == (None, 2)
+    holder.message.attr["index"].f = 0.5
+    for read in (holder.__getitem__, holder.get, holder.pop):
+        with pytest.raises(KindError, match="attribute 'index': expected int, found float"):
+            read(keys.INDEX)
+    assert dict(holder) == {"index": 0.5}
+
+
+def test_a_key_whose_kind_the_schema_lacks_is_refused():
+    with pytest.raises(KindError, match="no such kind"):
+        AttrHolder(domi.OpDef())[keys.VALUE] = geattr.TensorDef()
+
+
+def test_setdefault_gives_the_stored_value():
+    holder = AttrHolder()
+    holder.setdefault("t", geattr.TensorDef()).data = b"a"
+    assert holder.message.attr["t"].t.data == b"a"
+
+
+@pytest.fixture(scope="module")
+def older_op_class():
+    """Another tool's OpDef, from before GE had data type attributes and lists of lists."""
+    file = FileDescriptorProto.FromString(OpDef.DESCRIPTOR.file.serialized_pb)
+    [attr_def] = [message for message in file.message_type if message.name == "AttrDef"]
+    for message in (attr_def, *attr_def.nested_type):
+        kept = [field for field in message.field if field.name not in ("dt", "list_list_int")]
+        del message.field[:]
+        message.field.extend(kept)
+    pool = DescriptorPool()
+    descriptor = pool.AddSerializedFile(wire(file)).message_types_by_name["OpDef"]
+    if hasattr(message_factory, "GetMessageClass"):
+        return message_factory.GetMessageClass(descriptor)
+    return message_factory.MessageFactory(pool).GetPrototype(descriptor)
+
+
+@pytest.mark.parametrize("value", [DataType.INT8, [DataType.INT8], [[1]]])
+@pytest.mark.parametrize(
+    "write",
+    [
+        lambda op, value: AttrHolder(op).update(a=2, z=value),
+        lambda op, value: AttrHolder(op).replace_with({"z": value}),
+        lambda op, value: AttrHolder(op).__setitem__("z", AttrValue(value)),
+        lambda op, value: geattr.setattr_(op, 'attr["z"]', value),
+        lambda op, value: geattr.setattr_(op.attr, '["z"]', value),
+    ],
+)
+def test_a_kind_that_a_foreign_schema_lacks_is_refused_whole(older_op_class, write, value):
+    op = older_op_class()
+    AttrHolder(op).update(a=1, b=[1])
+    with pytest.raises(KindError, match="no field for"):
+        write(op, value)
+    assert AttrHolder(op).to_dict() == {"a": 1, "b": [1]}

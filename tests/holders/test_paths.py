@@ -3,9 +3,11 @@
 from types import SimpleNamespace
 
 import pytest
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto
 
 import geattr
 from geattr import DataType, KindError, PathSyntaxError, delattr_, getattr_, hasattr_, setattr_
+from geattr._literals import to_text
 from support import parse, wire
 
 
@@ -117,10 +119,12 @@ def model(model):
     op.attr["rows"].list_list_int.list_list_i.add(list_i=[1, 2])
     op.attr["untagged"].list.i.append(1)
     op.attr["named"].list.na.add(name="first").attr["k"].i = 1
+    model.graph[0].attr_groups.attr_group_def.add().shape_env_attr_group.SetInParent()
     return model
 
 
 CONV = 'graph[0].op["/a.0/Conv"]'
+SYMBOLS = "graph[0].attr_groups.attr_group_def[0].shape_env_attr_group"
 
 
 @pytest.mark.parametrize(
@@ -219,3 +223,117 @@ def test_names_are_found_after_the_list_changes():
         hasattr_(graph, 'op["op30"]')
     with pytest.raises(KeyError, match="did you mean 'op49'"):
         getattr_(graph, 'op["Op49"]')
+
+
+def test_a_duplicate_name_raises_whatever_was_looked_up_before():
+    sound, broken = (geattr.GraphDef(op=[{"name": f"op{n}"} for n in range(20)]) for _ in range(2))
+    broken.op[19].name = "op3"
+    assert hasattr_(sound, 'op["op3"]')
+    with pytest.raises(geattr.AmbiguousNameError, match="2 elements"):
+        delattr_(broken, 'op["op3"]', ignore=True)
+    assert len(broken.op) == 20
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("graph[0].op[0]", "graph[0].op[-1]"),
+        (f'{CONV}.attr["named"][0]', f'{CONV}.attr["named"][1]'),
+        (f"{CONV}.input_desc[0].shape", f"{CONV}.input_desc[1].shape"),
+        (f"{CONV}.input_desc[0].shape.dim", f"{CONV}.input_desc[1].shape.dim"),
+        (f"{CONV}.input_desc", f"{CONV}.output_desc"),
+        (f'{CONV}.attr["odd"]', f'{CONV}.attr["odder"]'),
+        (f"{SYMBOLS}.value_to_symbol[1]", f"{SYMBOLS}.value_to_symbol[2]"),
+    ],
+)
+def test_two_values_can_be_swapped(model, one, other):
+    op = model.graph[0].op[2]
+    op.attr["named"].list.na.add(name="second")
+    op.attr["odd"].expression, op.attr["odder"].expression = b"a", b"b"
+    symbols = getattr_(model, SYMBOLS).value_to_symbol
+    symbols[1].symbols[:], symbols[2].symbols[:] = ["s1"], ["s2"]
+    before = [to_text(getattr_(model, path)) for path in (one, other)]
+    assert before[0] != before[1]
+
+    first, second = getattr_(model, one), getattr_(model, other)
+    setattr_(model, one, second)
+    setattr_(model, other, first)
+    saved = geattr.ModelDef.FromString(wire(model))
+    assert [to_text(getattr_(saved, path)) for path in (other, one)] == before
+
+
+def test_an_assigned_element_is_a_copy_in_the_same_place():
+    graph = geattr.GraphDef(op=[{"name": "a"}, {"name": "b", "id": 1}, {"name": "c"}])
+    last, new = graph.op[2], geattr.OpDef(name="x")
+    setattr_(graph, 'op["b"]', new)
+    new.name, last.name = "later", "still live"
+    assert graph == geattr.GraphDef(op=[{"name": "a"}, {"name": "x"}, {"name": "still live"}])
+
+
+@pytest.mark.parametrize("name", ["type", "id", "input", "output_desc", "attr"])
+def test_deleting_a_field_resets_it(name):
+    fields = {"type": "Relu", "id": 3, "input": ["a:0"], "output_desc": [{}], "attr": {"k": {"i": 1}}}
+    op = geattr.OpDef(**fields)
+    delattr_(op, name)
+    del fields[name]
+    assert op == geattr.OpDef(**fields)
+
+
+def test_a_descriptor_reads_as_ge_reads_it():
+    desc = parse(geattr.TensorDescriptor, 'dtype: DT_INT32 size: 8 layout: "NCHW" cmps_tab: "a"')
+    names = ["dtype", "size", "layout", "cmps_tab"]
+    assert getattr_(desc, "dtype") is DataType.INT32
+    assert [getattr_(desc, name) for name in names] == [DataType.INT32, 8, "NCHW", "a"]
+    desc.attr["__tensor_desc_data_type__"].i = 13
+    desc.attr["size"].i, desc.attr["format_for_int"].i, desc.attr["cmps_tab"].s = 0, 1, b"b"
+    assert [getattr_(desc, name) for name in names] == [DataType.DUAL, 0, "NHWC", "b"]
+    for name in names:
+        delattr_(desc, name)
+    assert desc == geattr.TensorDescriptor()
+
+
+@pytest.mark.parametrize("given", [DataType.INT32, "DT_INT32", "INT32", "int32", 7])
+def test_a_data_type_is_set_by_member_name_or_the_protos_number(given):
+    desc = geattr.TensorDescriptor(attr={"__tensor_desc_data_type__": {"i": 13}})
+    setattr_(desc, "dtype", given)
+    assert desc == parse(geattr.TensorDescriptor, "dtype: DT_INT32")
+
+
+def test_an_enum_field_is_read_and_set_by_name():
+    attr = geattr.AttrDef()
+    setattr_(attr, "list.val_type", "VT_LIST_FLOAT")
+    value = getattr_(attr, "list.val_type")
+    assert (attr.list.val_type, value, str(value), value.name) == (3, 3, *["VT_LIST_FLOAT"] * 2)
+    with pytest.raises(geattr.RangeError, match="did you mean 'VT_LIST_BOOL'"):
+        setattr_(attr, "list.val_type", "VT_LIST_BOOLS")
+    of_another_enum = getattr_(FieldDescriptorProto(type="TYPE_DOUBLE"), "type")
+    for wrong in (77, True, DataType.FLOAT16, of_another_enum):
+        with pytest.raises(geattr.GeAttrError):
+            setattr_(attr, "list.val_type", wrong)
+    assert attr.list.val_type == 3
+
+
+def test_other_maps_are_checked_too(model):
+    setattr_(model, f'{SYMBOLS}.symbol_to_value["s0"]', 4)
+    assert dict(getattr_(model, f"{SYMBOLS}.symbol_to_value")) == {"s0": 4}
+    before = wire(model)
+    for step, value in [("", {"s1": 1}), ('["s1"]', True), ('["s1"]', 2**63), ("[1]", 1)]:
+        with pytest.raises(geattr.GeAttrError, match="step"):
+            setattr_(model, f"{SYMBOLS}.symbol_to_value{step}", value)
+    assert not hasattr_(model, f"{SYMBOLS}.symbol_to_value[1]")
+    assert not hasattr_(model, f"{SYMBOLS}.value_to_symbol[1]")
+    assert wire(model) == before
+    delattr_(model, f'{SYMBOLS}.symbol_to_value["s0"]')
+    assert not getattr_(model, f"{SYMBOLS}.symbol_to_value")
+
+
+def test_a_path_may_start_at_a_map_or_a_list(model):
+    ops, op = model.graph[0].op, model.graph[0].op[2]
+    assert getattr_(ops, '["/a.0/Conv"].attr["strides"][2]') == 2
+    setattr_(op.attr, '["groups"]', 3)
+    setattr_(op.input, "[0]", "other:0")
+    assert (op.attr["groups"].i, op.input[0], hasattr_(op.attr, '["x"]')) == (3, "other:0", False)
+    for wrong in (True, 2**63):
+        with pytest.raises(geattr.GeAttrError):
+            setattr_(op.output_desc[0].shape.dim, "[0]", wrong)
+    assert "x" not in op.attr

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 import pytest
 
 import geattr
-from geattr import DataType, IntWidth, NamedAttrs, OpDef, RecordError, domi, read_attrs, write_attrs
+from geattr import DataType, IntWidth, NamedAttrs, OpDef, RecordError, ValueType, domi, read_attrs, write_attrs
 from support import op_with, parse, wire
 
 
@@ -166,3 +166,38 @@ def test_a_class_that_no_kinds_hold_is_refused_with_every_field():
     for wrong in (int, CONV):
         with pytest.raises(geattr.KindError, match="expected a dataclass"):
             read_attrs(OpDef(), wrong)
+
+
+class Rate(enum.Enum):
+    SLOW = 0.1
+    FAST = 0.2
+
+
+@pytest.mark.parametrize(
+    ("hint", "value", "stored"),
+    [
+        (Literal[0.1, 0.2], 0.2, {"f": 0.2}),
+        (list[Literal[0.1, 0.2]], [0.1], {"list": {"f": [0.1], "val_type": 3}}),
+        (Rate, Rate.SLOW, {"f": 0.1}),
+        (Annotated[Literal[1, 2], ValueType.FLOAT], 2, {"f": 2}),
+        (Annotated[list[DataType], ValueType.LIST_INT], [DataType.INT8], {"list": {"i": [2], "val_type": 2}}),
+        (Annotated[tuple[int, ...], ValueType.LIST_INT], (1,), {"list": {"i": [1], "val_type": 2}}),
+    ],
+)  # fmt: skip
+def test_a_field_reads_back_as_its_annotation_says(hint, value, stored):
+    record, op = make_dataclass("Record", [("k", hint)]), OpDef()
+    write_attrs(op, record(value))
+    assert op == op_with(geattr, k=stored)
+    assert repr(read_attrs(op, record)) == repr(record(value))
+
+
+def test_a_float_that_is_no_choice_is_refused():
+    record = make_dataclass("Record", [("k", Literal[0.1, 0.2])])
+    with pytest.raises(RecordError, match=r"expected one of \[0.1, 0.2\]"):
+        read_attrs(op_with(geattr, k={"f": 0.3}), record)
+
+
+def test_choices_that_could_not_be_told_apart_are_refused():
+    record = make_dataclass("Record", [("k", Literal[0.1, 0.1000000001])])
+    with pytest.raises(RecordError, match="the same once stored"):
+        write_attrs(OpDef(), record(0.1))

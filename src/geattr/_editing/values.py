@@ -12,6 +12,7 @@ from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, suggestion
 from geattr._generated.ge.messages import OpDef
+from geattr._graph import rename_in
 from geattr._literals import parse_as_kind
 from geattr._paths import Attributes, kind_at, parent_at, parse, setattr_
 from geattr._paths import value_at as value_at
@@ -32,6 +33,8 @@ def set_from_text(
     An attribute's text is read as `kind`, which replaces the attribute's own. Without one, it is
     read as the kind that is stored, or else as the kind that the op's prototype or the well-known
     key gives. `ops` is a package from `geattr generate --ops`, with further prototypes.
+
+    Setting the name of an op or a graph inside `root` renames it in the edges too.
     """
     parent, step = parent_at(root, path), parse(path)[-1]
     try:
@@ -42,6 +45,8 @@ def set_from_text(
             return
         if kind is not None:
             raise KindError('only an attribute, as in attr["key"], takes a kind')
+        if step.is_name and step.key == "name" and rename_in(root, parent, text):
+            return
     except GeAttrError as error:
         raise error.at(f"path {path!r}") from None
     setattr_(root, path, _parse_other(root, path, text))
