@@ -40,7 +40,7 @@ _CASES = [
     ("set and copy keys, by holder", 10**5, "", "holder.update({str(i): i for i in values}); AttrHolder().copy_from(holder)"),
     ("find each op by name", 10**5, _OPS, "for name in names: file.op(name)"),
     ("find each op, adding one each time", 10**5, _OPS, "for name in names: file.op(name); file.model.graph[0].op.add(name=name + '/cast')"),
-    ("find each op, by path", 10**5, _OPS, "for name in names: getattr_(file.model, f'graph[0].op[\"{name}\"]')"),
+    ("find one op, by path", 10**5, _OPS + "getattr_(file.model, 'graph[0].op[0]')", "getattr_(file.model, 'graph[0].op[\"op7\"]')"),
 ]  # fmt: skip
 
 

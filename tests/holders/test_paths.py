@@ -272,7 +272,13 @@ def test_an_assigned_element_is_a_copy_in_the_same_place():
 
 @pytest.mark.parametrize("name", ["type", "id", "input", "output_desc", "attr"])
 def test_deleting_a_field_resets_it(name):
-    fields = {"type": "Relu", "id": 3, "input": ["a:0"], "output_desc": [{}], "attr": {"k": {"i": 1}}}
+    fields = {
+        "type": "Relu",
+        "id": 3,
+        "input": ["a:0"],
+        "output_desc": [{}],
+        "attr": {"k": {"i": 1}},
+    }
     op = geattr.OpDef(**fields)
     delattr_(op, name)
     del fields[name]

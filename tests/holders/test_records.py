@@ -9,7 +9,17 @@ from typing import Annotated, Literal
 import pytest
 
 import geattr
-from geattr import DataType, IntWidth, NamedAttrs, OpDef, RecordError, ValueType, domi, read_attrs, write_attrs
+from geattr import (
+    DataType,
+    IntWidth,
+    NamedAttrs,
+    OpDef,
+    RecordError,
+    ValueType,
+    domi,
+    read_attrs,
+    write_attrs,
+)
 from support import op_with, parse, wire
 
 

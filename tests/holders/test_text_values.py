@@ -15,8 +15,14 @@ FLOAT32_TENTH = 0.10000000149011612
 
 
 def test_a_float_is_as_short_as_its_kind_allows():
-    op = op_with(geattr, one={"f": 0.1}, rows={"list_list_float": {"list_list_f": [{"list_f": [0.1]}]}})
-    for path, text in {'attr["one"]': "0.1", 'attr["rows"][0]': "[0.1]", 'attr["rows"][0][0]': "0.1"}.items():
+    op = op_with(
+        geattr, one={"f": 0.1}, rows={"list_list_float": {"list_list_f": [{"list_f": [0.1]}]}}
+    )
+    for path, text in {
+        'attr["one"]': "0.1",
+        'attr["rows"][0]': "[0.1]",
+        'attr["rows"][0][0]': "0.1",
+    }.items():
         value, kind = value_at(op, path), kind_at(op, path)
         assert to_text(value, kind) == to_json(value, kind) == text
     assert to_text(op.attr) == "{one: 0.1, rows: [[0.1]]}"
@@ -27,7 +33,11 @@ def test_a_float_is_as_short_as_its_kind_allows():
 def test_a_double_keeps_its_digits():
     double = wrappers_pb2.DoubleValue(value=FLOAT32_TENTH)
     assert json.loads(to_json(double)) == {"value": FLOAT32_TENTH}
-    assert to_text(double.value, kind_at(double, "value")) == to_text(double.value) == str(FLOAT32_TENTH)
+    assert (
+        to_text(double.value, kind_at(double, "value"))
+        == to_text(double.value)
+        == str(FLOAT32_TENTH)
+    )
 
 
 def test_enums_print_by_name():
@@ -48,7 +58,9 @@ def test_what_is_no_stored_kind_is_refused(spelling):
         kind_named(spelling)
 
 
-@pytest.mark.parametrize("reach", [value_at, delete_at, lambda op, path: set_from_text(op, path, "1")])
+@pytest.mark.parametrize(
+    "reach", [value_at, delete_at, lambda op, path: set_from_text(op, path, "1")]
+)
 @pytest.mark.parametrize("path", ["__class__.name", "DESCRIPTOR", "name.upper", 'attr["k"].real'])
 def test_a_typed_path_reaches_no_python_attribute(reach, path):
     with pytest.raises(geattr.MissingFieldError):
@@ -96,7 +108,12 @@ def test_the_stored_kind_comes_before_the_prototypes_and_a_stated_one_before_bot
         ("attr", "1", None, "one key at a time"),
         ("type", "1", ValueType.INT, "only an attribute"),
         ("output_desc[0].dtype", "fp32", None, "names are FLOAT, FLOAT16"),
-        ("attr_groups.attr_group_def[0].shape_env_attr_group.symbol_to_value", "x", None, "one key"),
+        (
+            "attr_groups.attr_group_def[0].shape_env_attr_group.symbol_to_value",
+            "x",
+            None,
+            "one key",
+        ),
     ],
     ids=ascii,
 )

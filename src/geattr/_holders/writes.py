@@ -33,7 +33,9 @@ def prepare_write(
             value = value.attr_def
         else:
             stated, value = stated or schema.kinds.by_name.get(value.value_type.name), value.get()
-    return schema.writer.prepare(schema.message() if value is None else value, current, stated, into)
+    return schema.writer.prepare(
+        schema.message() if value is None else value, current, stated, into
+    )
 
 
 def prepare_assignment(

@@ -15,8 +15,7 @@ from geattr._generated.ge.kinds import DATA_TYPE, KINDS
 from geattr._generated.ge.messages import TensorDescriptor
 from geattr._paths.containers import Attributes, Container, Elements, Entries, RepeatedKind
 from geattr._paths.enums import EnumFieldKind, parse_member
-from geattr._tensors import data_type_of, format_of, recorded, set_data_type, set_format
-from geattr._tensors.descriptors import OVERRIDES
+from geattr._tensors import OVERRIDES, data_type_of, format_of, recorded, set_data_type, set_format
 from geattr._wire import is_repeated
 from geattr.runtime import (
     BoolKind,
