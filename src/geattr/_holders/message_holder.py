@@ -62,7 +62,7 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
         self: AttrHolder[BaseValue[Any, Any]], message: Message, field: str | None = None
     ) -> None: ...
     def __init__(self, message: Message | None = None, field: str | None = None) -> None:
-        """Wrap a message, or a new `NamedAttrs`. `field` picks one of several sets of attributes."""
+        """Wrap a message, or a new `NamedAttrs`. `field` picks one of several attribute fields."""
         self.message = ge.NamedAttrs() if message is None else message
         cls: type = type(self.message)
         self._container = container_of(cls, field)
