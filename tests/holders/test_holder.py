@@ -272,7 +272,7 @@ def test_a_well_known_key_enforces_its_kind():
             write()
     assert not holder
     holder[names] = []
-    assert holder.message == geattr.OpDef(name="x", attr={str(names): {"list": {"val_type": 1}}})
+    assert holder.message == geattr.OpDef(name="x", attr={str(names): geattr.AttrDef(list={"val_type": 1})})
 
 
 @pytest.mark.parametrize("api", [geattr, domi])

@@ -277,7 +277,7 @@ def test_deleting_a_field_resets_it(name):
         "id": 3,
         "input": ["a:0"],
         "output_desc": [{}],
-        "attr": {"k": {"i": 1}},
+        "attr": {"k": geattr.AttrDef(i=1)},
     }
     op = geattr.OpDef(**fields)
     delattr_(op, name)
@@ -300,7 +300,7 @@ def test_a_descriptor_reads_as_ge_reads_it():
 
 @pytest.mark.parametrize("given", [DataType.INT32, "DT_INT32", "INT32", "int32", 7])
 def test_a_data_type_is_set_by_member_name_or_the_protos_number(given):
-    desc = geattr.TensorDescriptor(attr={"__tensor_desc_data_type__": {"i": 13}})
+    desc = geattr.TensorDescriptor(attr={"__tensor_desc_data_type__": geattr.AttrDef(i=13)})
     setattr_(desc, "dtype", given)
     assert desc == parse(geattr.TensorDescriptor, "dtype: DT_INT32")
 

@@ -81,13 +81,13 @@ def test_a_typed_path_reaches_no_python_attribute(reach, path):
 )
 @pytest.mark.parametrize("has_no_value", [False, True])
 def test_a_new_attribute_takes_the_kind_that_is_known(op_type, key, text, stored, has_no_value):
-    op = OpDef(type=op_type, attr={key: {}} if has_no_value else {})
+    op = OpDef(type=op_type, attr={key: geattr.AttrDef()} if has_no_value else {})
     set_from_text(op, f'attr["{key}"]', text)
     assert dict(op.attr) == {key: parse(geattr.AttrDef, stored)}
 
 
 def test_the_stored_kind_comes_before_the_prototypes_and_a_stated_one_before_both():
-    op = OpDef(type="Conv2D", attr={"groups": {"f": 1}})
+    op = OpDef(type="Conv2D", attr={"groups": geattr.AttrDef(f=1)})
     set_from_text(op, 'attr["groups"]', "2")
     assert op.attr["groups"] == geattr.AttrDef(f=2)
     set_from_text(op, 'attr["groups"]', "2", ValueType.STRING)

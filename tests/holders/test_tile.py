@@ -195,7 +195,7 @@ def test_an_int_map_has_pyptos_json_form():
 
 
 def test_a_data_type_cannot_pass_for_one_of_ges():
-    op = geattr.OpDef(output_desc=[{}], attr={"dst_type": {"i": 0}})
+    op = geattr.OpDef(output_desc=[{}], attr={"dst_type": geattr.AttrDef(i=0)})
     assert DataType.FP32 != geattr.DataType.UINT16  # Both are number 7.
     for path in ("output_desc[0].dtype", 'attr["dst_type"]', 'attr["new"]'):
         with pytest.raises(KindError):

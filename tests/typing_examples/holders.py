@@ -33,12 +33,12 @@ def right_writes(holder: AttrHolder, text: str) -> None:
 
 
 def wrong_writes(holder: AttrHolder) -> None:
-    holder[keys.INDEX] = "1"  # type: ignore[call-overload]  # pyright: ignore[reportCallIssue, reportArgumentType]
-    holder[keys.INDEX] = 1.5  # type: ignore[call-overload]  # pyright: ignore[reportCallIssue, reportArgumentType]
-    holder[keys.INDEX] = [1]  # type: ignore[call-overload]  # pyright: ignore[reportCallIssue, reportArgumentType]
-    holder[keys.DATADUMP_ORIGINAL_OP_NAMES] = "conv"  # type: ignore[call-overload]  # pyright: ignore[reportCallIssue, reportArgumentType]
-    holder[keys.DATADUMP_ORIGINAL_OP_NAMES] = [1]  # type: ignore[list-item]  # pyright: ignore[reportCallIssue, reportArgumentType]
-    holder.setdefault(keys.INDEX, "1")  # type: ignore[call-overload]  # pyright: ignore[reportCallIssue, reportArgumentType]
+    holder[keys.INDEX] = "1"  # type: ignore[misc]  # pyright: ignore[reportCallIssue, reportArgumentType]
+    holder[keys.INDEX] = 1.5  # type: ignore[misc]  # pyright: ignore[reportCallIssue, reportArgumentType]
+    holder[keys.INDEX] = [1]  # type: ignore[index]  # pyright: ignore[reportCallIssue, reportArgumentType]
+    holder[keys.DATADUMP_ORIGINAL_OP_NAMES] = "conv"  # type: ignore[misc]  # pyright: ignore[reportCallIssue, reportArgumentType]
+    holder[keys.DATADUMP_ORIGINAL_OP_NAMES] = [1]  # type: ignore[misc]  # pyright: ignore[reportCallIssue, reportArgumentType]
+    holder.setdefault(keys.INDEX, "1")  # type: ignore[misc]  # pyright: ignore[reportCallIssue, reportArgumentType]
 
 
 def a_value_is_of_the_messages_schema(op: OpDef, old: domi.OpDef, other: Message) -> None:

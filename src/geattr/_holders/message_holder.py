@@ -88,7 +88,8 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
             return self._for_key(self._read_as_its_kind, key, attr)
         return self._schema.decode(attr)
 
-    @overload  # type: ignore[override]  # Unlike the mapping's `str`, `PlainKey` takes no `Key`.
+    # A last overload that took `str` would also take a `Key` with a value of the wrong type.
+    @overload
     def __setitem__(self, key: Key[list[_T]], value: Values[_T]) -> None: ...
     @overload
     def __setitem__(self, key: Key[_T], value: _T) -> None: ...

@@ -77,7 +77,7 @@ class _RepeatedField(Field):
         return self.kind.decode(items) if isinstance(self.kind.element, EnumFieldKind) else items
 
     def enter(self, message: Any, key: int | str) -> Container:
-        if isinstance(key, str) and (attrs := containers_of(type(message)).get(self.name)):
+        if isinstance(key, str) and (attrs := containers_of(message.__class__).get(self.name)):
             return Attributes(attrs.open(message), attrs.schema, message)
         return Elements(getattr(message, self.name), self.kind.element)
 
