@@ -4,21 +4,48 @@ from geattr._analysis.check import Finding, check
 from geattr._analysis.counting import Count, count_ops
 from geattr._analysis.diff import Change, diff
 from geattr._analysis.selection import Filters, select_ops
-from geattr._analysis.summary import GraphInfo, OpInfo, Summary, TensorInfo, describe_op, summarize
+from geattr._analysis.summary import (
+    AippInfo,
+    Consumer,
+    EngineInfo,
+    Gears,
+    GraphInfo,
+    OpInfo,
+    Summary,
+    TensorInfo,
+    describe_op,
+    summarize,
+)
+from geattr._analysis.weights import (
+    TensorValues,
+    WeightInfo,
+    list_weights,
+    save_weights,
+    weight_values,
+)
 
 __all__ = [
+    "AippInfo",
     "Change",
+    "Consumer",
     "Count",
+    "EngineInfo",
     "Filters",
     "Finding",
+    "Gears",
     "GraphInfo",
     "OpInfo",
     "Summary",
     "TensorInfo",
+    "TensorValues",
+    "WeightInfo",
     "check",
     "count_ops",
     "describe_op",
     "diff",
+    "list_weights",
+    "save_weights",
     "select_ops",
     "summarize",
+    "weight_values",
 ]
