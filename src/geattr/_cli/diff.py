@@ -2,73 +2,86 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from itertools import groupby
+from collections import Counter, defaultdict
 
 import click
 
-from geattr._analysis import Change, diff
+from geattr._analysis.diff import Change, DiffStat, diff, diff_stat
 from geattr._cli import options
+from geattr._cli.changes import SIGNS, by_type, ignore_option, print_change
 from geattr._cli.screen import Screen, progress
-from geattr._literals import to_text
-
-_SIGNS = {"added": ("+", "green"), "removed": ("-", "red"), "changed": ("~", "yellow")}
 
 
 @click.command("diff")
 @click.argument("old", metavar="A")
 @click.argument("new", metavar="B")
-@click.option(
-    "--ignore",
-    metavar="GLOB",
-    type=options.text,
-    multiple=True,
-    help="Leave out the attributes, fields and ops of such a name.",
-)
+@ignore_option
+@click.option("--stat", is_flag=True, help="Sum the changes up by op type and by attribute.")
 @options.full
 @options.as_json
-def diff_command(old: str, new: str, ignore: tuple[str, ...], full: bool, as_json: bool) -> int:
+def diff_command(
+    old: str, new: str, ignore: tuple[str, ...], stat: bool, full: bool, as_json: bool
+) -> int:
     """Show what changed from A to B, whatever their formats and order.
 
+    The exit status is 0 only if everything was compared and nothing differs.
+
     \b
-    Example:
+    Examples:
+      geattr diff before.txt after.txt --stat
       geattr diff before.txt after.txt --ignore '_*'
     """
-    files = options.open_file(old), options.open_file(new)
+    before, after = options.open_file(old), options.open_file(new)
     with progress("Comparing"):
-        changes = diff(*files, ignore=ignore)
-    if unknown := sorted({name for file in files for name in file.unknown_names}):
-        click.echo(f"Not compared, since our schema lacks them: {', '.join(unknown)}", err=True)
+        changes = diff(before, after, ignore=ignore)
+    if (before.header is None) != (after.header is None):
+        compiled = new if before.header is None else old
+        options.remark(f"Only {compiled} is an .om, so only it has a header, tasks and kernels.")
     if as_json:
-        options.print_json(changes)
+        options.print_json(diff_stat(changes) if stat else changes)
+    elif changes and stat:
+        _print_stat(Screen(), diff_stat(changes), whole=full)
     elif changes:
         screen = Screen()
         _print_changes(screen, changes, whole=full or not screen.is_terminal)
     return options.NO if changes else 0
 
 
-def _print_changes(screen: Screen, changes: list[Change], whole: bool) -> None:
-    ops: Counter[str] = Counter()
-    for graph, in_graph in groupby(changes, lambda change: change.graph):
+def _print_changes(screen: Screen, changes: list[Change], *, whole: bool) -> None:
+    by_graph: defaultdict[str | None, defaultdict[str | None, list[Change]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
+    for change in changes:
+        by_graph[change.graph][change.op if change.path else None].append(change)
+    ops = Counter[str](
+        change.kind for change in changes if change.op is not None and not change.path
+    )
+    for graph, by_op in by_graph.items():
         screen.heading("model" if graph is None else f"graph {graph}".rstrip())
-        for op, group in groupby(in_graph, lambda change: change.op):
-            in_op = list(group)
-            if op is not None and in_op[0].path:
-                screen.line(f"~ op {op}")
-            if op is not None:
-                ops["changed" if in_op[0].path else in_op[0].kind] += 1
+        for change in by_op.pop(None, ()):
+            print_change(screen, change, "", whole=whole)
+        for op, in_op in by_op.items():
+            old_name = in_op[0].old_op
+            kind = "unknown" if all(each.kind == "unknown" for each in in_op) else "changed"
+            ops[kind] += 1
+            screen.line(f"{SIGNS[kind]} op {op}" + (f" (was {old_name})" if old_name else ""))
             for change in in_op:
-                sign, style = _SIGNS[change.kind]
-                indent = "    " if op is not None and change.path else ""
-                screen.line(f"{indent}{sign} {_describe(change, whole)}", style)
-    screen.heading("Ops: " + ", ".join(f"{ops[kind]:,} {kind}" for kind in _SIGNS))
+                print_change(screen, change, "    ", whole=whole)
+    counts = f"{ops['added']:,} added, {ops['removed']:,} removed, {ops['changed']:,} changed"
+    unknown = f", {ops['unknown']:,} not fully compared" if ops["unknown"] else ""
+    screen.heading(f"Ops: {counts}{unknown}")
 
 
-def _describe(change: Change, whole: bool) -> str:
-    sides = {"added": [change.new], "removed": [change.old], "changed": [change.old, change.new]}
-    values = sides[change.kind]
-    if not change.path:
-        whole_graph = change.op is None
-        return f"the graph, of {values[0]} ops" if whole_graph else f"op {change.op} ({values[0]})"
-    texts = [to_text(value, whole=whole, quoted=True) for value in values]
-    return f"{change.path}: {' -> '.join(texts)}"
+def _print_stat(screen: Screen, stat: DiffStat, *, whole: bool) -> None:
+    for verb, ops in (("added", stat.added), ("removed", stat.removed), ("changed", stat.changed)):
+        if ops:
+            screen.line(f"{by_type(ops, most=None)} {verb}")
+    rows = []
+    for kind, path, ops, others in stat.paths:
+        places = [by_type(ops, most=None) if whole else by_type(ops)]
+        if others:
+            places.append(f"{others:,} outside the ops" if path else f"{others:,} whole")
+        rows.append([f"{SIGNS[kind]} {path or 'graph'}", "; ".join(filter(None, places))])
+    if rows:
+        screen.heading("By field and attribute")
+        screen.table(rows)

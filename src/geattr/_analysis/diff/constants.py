@@ -1,0 +1,61 @@
+"""Comparing the data of constants that keep it outside their messages."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from geattr._analysis.diff.changes import ChangeKind, kind_of_change
+from geattr._analysis.diff.equality import digest
+from geattr._errors import GeAttrError
+from geattr._files import LeftOutError, is_external
+from geattr._generated import keys
+
+if TYPE_CHECKING:
+    from geattr._files import ModelFile
+    from geattr._generated.ge.messages import OpDef
+
+
+class DataChange(NamedTuple):
+    """How the data of two constants differs, or why it is not known whether it does."""
+
+    kind: ChangeKind
+    old: str | None
+    new: str | None
+
+
+def has_data_outside(file: ModelFile[Any, Any, Any], constant: OpDef) -> bool:
+    """Return whether a constant's data may be in a weight file or in WEIGHTS_DATA."""
+    return is_external(constant) or (file.format_info.is_compiled and keys.VALUE in constant.attr)
+
+
+def compare_data(
+    old_file: ModelFile[Any, Any, Any], old: OpDef, new_file: ModelFile[Any, Any, Any], new: OpDef
+) -> DataChange | None:
+    """Compare two constants' bytes, wherever each is kept."""
+    if any(file.omissions.reason("TensorDef.data") for file in (old_file, new_file)):
+        return None  # That is reported once, for the whole file.
+    before, after = _read(old_file, old), _read(new_file, new)
+    if isinstance(before, Exception) or isinstance(after, Exception):
+        return DataChange("unknown", _describe(before), _describe(after))
+    if before == after:
+        return None
+    return DataChange(kind_of_change(before, after), _describe(before), _describe(after))
+
+
+def _read(file: ModelFile[Any, Any, Any], op: OpDef) -> bytes | Exception | None:
+    """Return a constant's bytes, or why they cannot be read, or `None` if the file has none."""
+    try:
+        return file.const_data(op).tobytes()  # Bytes compare many times faster than views.
+    except LeftOutError as error:
+        return error if is_external(op) else None
+    except (GeAttrError, OSError) as error:
+        return error
+
+
+def _describe(data: bytes | Exception | None) -> str | None:
+    match data:
+        case bytes():
+            return digest([data])
+        case GeAttrError():
+            return data.problem
+    return None if data is None else str(data)

@@ -1,0 +1,150 @@
+"""`diff` of what lies outside the messages: weights, and the rest of an `.om`."""
+
+import pytest
+
+import geattr
+from om_builder import container, field, kernel_store
+from support import wire
+
+DATA = 'attr["value"].data'
+WEIGHTS, TASKS, KERNELS, SUBMODEL = 1, 2, 3, 7
+
+
+@pytest.fixture
+def compare(written):
+    def compare(old, new, **options):
+        files = geattr.load(written(old, "a/model")), geattr.load(written(new, "b/model"))
+        return [change[:4] for change in geattr.diff(*files, **options)]
+
+    return compare
+
+
+@pytest.fixture
+def om(model):
+    """The example as an `.om`, with its one constant at offset 512."""
+    tensor = model.graph[0].op[1].attr["value"].t
+    data = tensor.data
+    tensor.ClearField("data")
+    tensor.desc.data_offset, tensor.desc.weight_size = 512, len(data)
+
+    def build(weights=bytes(512) + data, tasks=b"tasks", kernel=b"code", more=(), **header):
+        kernels = kernel_store((b"te_conv", kernel), (b"te_relu", b"same"))
+        table = [(0, wire(model)), (WEIGHTS, weights), (TASKS, tasks), (KERNELS, kernels), *more]
+        return container(table, **header)
+
+    return build
+
+
+def test_partitions_and_kernels(compare, om):
+    assert compare(om(), om()) == []
+    assert compare(om(), om(tasks=b"tasky")) == [("changed", None, None, 'partition["TASK_INFO"]')]
+    assert compare(om(), om(kernel=b"longer code")) == [
+        ("changed", None, None, 'partition["TBE_KERNELS"]'),
+        ("changed", None, None, 'kernel["te_conv"]'),
+    ]
+    assert compare(om(), om(more=[(99, b"x"), (0, b"second")])) == [
+        ("added", None, None, 'partition["UNKNOWN_99"]'),
+        ("added", None, None, 'partition["MODEL_DEF"]'),
+    ]
+    assert (
+        compare(om(), om(tasks=b"", kernel=b""), ignore=["TASK_INFO", "*KERNELS", "kernel"]) == []
+    )
+
+
+def test_header(compare, om):
+    assert compare(om(), om(name=b"other")) == [("changed", None, None, "header.name")]
+    assert compare(om(), om(name=b"other"), ignore="header") == []
+    marked = bytearray(om())
+    marked[120] = 1
+    assert compare(om(), bytes(marked)) == [("changed", None, None, "header.raw[120]")]
+
+
+def test_merged_weights(compare, om):
+    block = ("changed", None, None, 'partition["WEIGHTS_DATA"]')
+    zeros, padding = om(weights=bytes(536)), om(weights=b"\x01" + bytes(535))
+    assert compare(om(), zeros) == [("changed", "main", "conv1_weights", DATA), block]
+    assert compare(zeros, padding) == [block]
+    assert compare(om(), zeros, ignore="data") == []
+    assert compare(om(weights=b"a"), om(weights=b"b"))[0] == (
+        "unknown",
+        "main",
+        "conv1_weights",
+        DATA,
+    )
+
+
+def test_a_conversion_equals_its_source(run, om, written, tmp_path, capsys):
+    source = written(om(), "model.om")
+    for name in ("copy.air", "copy.txt"):
+        geattr.load(source).save(tmp_path / name)
+        assert run("diff", source, tmp_path / name) == ""
+    other = written(om(weights=bytes(536)), "other.om")
+    assert DATA in run("diff", tmp_path / "copy.air", other, status=1)
+    geattr.load(source).save(tmp_path / "bare.air", weights=False)
+    assert f"- {DATA}: " in run("diff", source, tmp_path / "bare.air", status=1)
+
+
+def dynamic(*, memory=1, tasks=b"t", in_root=1, in_copy=1):
+    def graph(axis):
+        return {"name": "sub", "op": [{"name": "a", "attr": {"axis": {"i": axis}}}]}
+
+    root = geattr.ModelDef(graph=[{"name": "root", "op": [{"name": "call"}]}, graph(in_root)])
+    compiled = geattr.ModelDef(graph=[graph(in_copy)], attr={"memory_size": {"i": memory}})
+    return container([(0, wire(root))], [(0, wire(compiled)), (TASKS, tasks)])
+
+
+@pytest.mark.parametrize(
+    ("edit", "expected"),
+    [
+        ({"memory": 2}, (None, 'model.attr["memory_size"]')),
+        ({"tasks": b"u"}, (None, 'partition["TASK_INFO"]')),
+        ({"in_copy": 2}, (None, 'model.graph["sub"].op["a"].attr["axis"]')),
+        ({"in_copy": 2, "in_root": 2}, ("a", 'attr["axis"]')),
+    ],
+)
+def test_compiled_subgraphs(compare, edit, expected):
+    assert compare(dynamic(), dynamic(**edit)) == [("changed", "sub", *expected)]
+
+
+def test_a_compiled_subgraph_that_only_one_om_has(compare, written):
+    root = wire(geattr.load(written(dynamic())).model)
+    assert ("removed", "sub", None, "model") in compare(dynamic(), container([(0, root)]))
+    assert compare(dynamic(), root) == []
+
+
+def test_flow_models(compare, model, om):
+    def flow(submodel):
+        root = geattr.ModelDef(graph=[{"name": "flow", "op": [{"name": "call"}]}])
+        return container([(0, wire(root)), (6, b""), (SUBMODEL, submodel)], model_type=3)
+
+    nested = compare(flow(field(3, om())), flow(field(3, om(tasks=b"other"))))
+    assert ("changed", "main", None, 'partition["TASK_INFO"]') in nested
+    external = flow(field(9, b"sub.om"))
+    assert compare(external, external) == [("unknown", None, None, 'external_model["sub.om"]')]
+
+
+def with_weight_file(*, held):
+    attr = {"location": {"s": b"weight/w"}, "length": {"i": 4}}
+    graph = {"name": "inner", "op": [{"name": "w", "type": "FileConstant", "attr": attr}]}
+    outer = {"name": "outer", "op": [{"name": "call", "attr": {"body": {"g": graph}}}]}
+    return wire(geattr.ModelDef(graph=[outer if held else graph]))
+
+
+@pytest.mark.parametrize("held", [False, True])
+def test_weight_files(compare, written, held):
+    model = with_weight_file(held=held)
+    assert compare(model, model) == [("unknown", "inner", "w", DATA)]
+    written(b"1234", "a/weight/w")
+    assert compare(model, model) == [("unknown", "inner", "w", DATA)]
+    written(b"1235", "b/weight/w")
+    assert compare(model, model) == [("changed", "inner", "w", DATA)]
+    assert compare(model, model, ignore="w") == []
+    written(b"1234", "b/weight/w")
+    assert compare(model, model) == []
+
+
+def test_different_weights_behind_symlinks_are_not_the_same(run, written, tmp_path):
+    models = [written(with_weight_file(held=False), f"{side}/model.air") for side in "ab"]
+    for model, data in zip(models, (b"1234", b"5678"), strict=True):
+        (model.parent / "weight").symlink_to(written(data, f"{data.decode()}/w").parent)
+    assert DATA in run("diff", *models, status=1)
