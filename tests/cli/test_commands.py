@@ -51,6 +51,7 @@ def test_ops_columns_and_counts(run):
         "relu1 LeakyRelu FLOAT [1, 2, 4, 4] NCHW 0.1",
     ]
     assert words(run("ops", EXAMPLE, "--count-by", "dtype")) == ["DTYPE OPS", "FLOAT 4", "- 1"]
+    assert "0.1 1" in words(run("ops", EXAMPLE, "--count-by", "attr:negative_slope"))
     counts = run("ops", EXAMPLE, "--count-by", "attr:pads", "--json")
     assert counts == [{"value": None, "ops": 4}, {"value": [0, 0, 0, 0], "ops": 1}]
 

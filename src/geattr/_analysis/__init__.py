@@ -2,7 +2,8 @@
 
 from geattr._analysis.check import Finding, check
 from geattr._analysis.counting import Count, count_ops
-from geattr._analysis.diff import Change, diff
+from geattr._analysis.diff import Change, DiffStat, PathStat, diff, diff_stat
+from geattr._analysis.history import Revision, Stage, StageStat, history
 from geattr._analysis.selection import Filters, select_ops
 from geattr._analysis.summary import (
     AippInfo,
@@ -29,12 +30,17 @@ __all__ = [
     "Change",
     "Consumer",
     "Count",
+    "DiffStat",
     "EngineInfo",
     "Filters",
     "Finding",
     "Gears",
     "GraphInfo",
     "OpInfo",
+    "PathStat",
+    "Revision",
+    "Stage",
+    "StageStat",
     "Summary",
     "TensorInfo",
     "TensorValues",
@@ -43,6 +49,8 @@ __all__ = [
     "count_ops",
     "describe_op",
     "diff",
+    "diff_stat",
+    "history",
     "list_weights",
     "save_weights",
     "select_ops",

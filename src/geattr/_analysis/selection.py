@@ -13,13 +13,13 @@ from typing import Any, NamedTuple
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError, suggestion, wrong_type
 from geattr._files import ModelFile, kernel_names
-from geattr._generated.ge.kinds import KINDS
+from geattr._generated.ge.kinds import READER
 from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef
 from geattr._graph import SelectedOp, data_inputs
 from geattr._literals import parse_as_kind
 from geattr._prototypes import declared_attribute
 from geattr._tensors import data_type_of, is_dynamic
-from geattr.runtime import Kind, ListKind
+from geattr.runtime import Kind
 
 _Test = Callable[[OpDef], bool]
 
@@ -175,7 +175,7 @@ class _AttributeTest:
         if self._key not in op.attr:
             return False
         attr = op.attr[self._key]
-        if (kind := KINDS.kind_of(attr)) is None:
+        if (kind := READER.kind_of(attr)) is None:
             return False
         value = kind.read(attr)
         declared = declared_attribute(op.type, self._key, self._ops)
@@ -184,9 +184,7 @@ class _AttributeTest:
         return self._fits(kind, value)
 
     def _fits(self, kind: Kind[Any], value: Any) -> bool:
-        in_list = isinstance(kind, ListKind) and any(
-            self._equals(kind.element, item) for item in value
-        )
+        in_list = kind.depth == 1 and any(self._equals(kind.element, item) for item in value)
         return in_list or self._equals(kind, value)
 
     def _equals(self, kind: Kind[Any], value: object) -> bool:

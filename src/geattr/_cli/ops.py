@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, groupby, repeat
 from types import ModuleType
 from typing import NamedTuple
@@ -14,6 +15,7 @@ from geattr._cli import options
 from geattr._cli.filters import with_filters
 from geattr._cli.screen import Screen, progress
 from geattr._data_type import DataType
+from geattr._generated.ge.kinds import READER
 from geattr._generated.ge.messages import OpDef
 from geattr._graph import SelectedOp, data_inputs
 from geattr._literals import to_text
@@ -74,7 +76,7 @@ def ops_command(
     whole = full or not screen.is_terminal
     if count_by:
         by = "data_type" if count_by == "dtype" else count_by
-        counts = count_ops(selected, by, package=package)
+        counts = count_ops(selected, by, read=partial(_attribute, package=package))
         if as_json:
             options.print_json(counts)
         elif counts:
@@ -140,8 +142,13 @@ def _records(
                 op.input[:],
                 _producers(op, types) if with_producers else [],
                 _outputs(op),
-                {key: attribute_value(op, key, package) for key in keys if key in op.attr},
+                {key: _attribute(op, key, package) for key in keys if key in op.attr},
             )
+
+
+def _attribute(op: OpDef, key: str, package: ModuleType | None) -> object:
+    value, kind = attribute_value(op, key, package), READER.kind_of(op.attr[key])
+    return kind.for_printing(value) if kind else value
 
 
 def _producers(op: OpDef, types: dict[str, str]) -> list[_Producer | None]:

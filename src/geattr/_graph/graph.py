@@ -43,7 +43,6 @@ class Graph:
         """The message, which is the only store."""
         self.model = model
         """The model that the graph is in, if it is known."""
-        self._model = model
         self._index = OpIndex()
 
     def __reduce__(self) -> tuple[object, ...]:
