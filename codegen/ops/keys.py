@@ -9,7 +9,7 @@ from geattr._generated.ge.kinds import KINDS
 
 from .tables import read_rows
 
-_VALUE_TYPES = {kind.suffix: value_type for value_type, kind in KINDS.kinds.items()}
+_VALUE_TYPES = {kind.suffix: value_type for value_type, kind in KINDS.by_value_type.items()}
 _CLASSES = {"data_type": "DataType", "named_attrs": "NamedAttrs", "tensor": "TensorDef"}
 
 

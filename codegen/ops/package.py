@@ -16,8 +16,6 @@ from .keys import plan_keys
 from .tables import mark_data_type_ints, own_definitions
 from .views import plan_views
 
-_TABLES = "codegen/ops/tables"
-
 
 class Generated(NamedTuple):
     """The text of each file of a package, and what its user should be told."""
@@ -28,8 +26,9 @@ class Generated(NamedTuple):
 
 def own_files(generated: Path, command: str) -> dict[Path, str]:
     """Return the files of `geattr.ops` and `geattr.keys`, under the folder `generated`."""
-    files = _package(own_definitions(), generated / "ops", _TABLES, command)
-    keys = render("ops/keys.py.j2", Origin(_TABLES, command), keys=plan_keys())
+    origin = Origin("codegen/ops/tables", command)
+    files = _package(own_definitions(), generated / "ops", origin)
+    keys = render("ops/keys.py.j2", origin, keys=plan_keys())
     return files | {generated / "keys.py": tidy({"keys.py": keys})["keys.py"]}
 
 
@@ -37,17 +36,14 @@ def header_files(headers: Sequence[Path], out: Path, command: str) -> Generated:
     """Return the files of a package of the op types that some headers, or folders, define."""
     definitions, notes = read_headers(headers)
     marked = list(map(mark_data_type_ints, definitions))
-    return Generated(_package(marked, out, "REG_OP headers", command), notes)
+    return Generated(_package(marked, out, Origin("REG_OP headers", command)), notes)
 
 
-def _package(
-    definitions: Sequence[Definition], out: Path, source: str, command: str
-) -> dict[Path, str]:
+def _package(definitions: Sequence[Definition], out: Path, origin: Origin) -> dict[Path, str]:
     ops = sorted(definitions, key=lambda definition: definition.type)
     by_module: dict[str, list[Definition]] = defaultdict(list)
     for definition in ops:
         by_module[module_of(definition.type)].append(definition)
-    origin = Origin(source, command)
     files = {
         "__init__.py": render("ops/package.py.j2", origin),
         "__init__.pyi": render("ops/package.pyi.j2", origin, views=plan_views(ops)),

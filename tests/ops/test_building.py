@@ -7,13 +7,13 @@ import geattr
 from geattr import (
     AmbiguousNameError,
     DataType,
+    Graph,
     ItemIndexError,
     KindError,
     MissingError,
     RangeError,
     ops,
 )
-from geattr._graph import Graph
 from geattr.runtime.ops import Output
 from support import printed
 

@@ -4,8 +4,7 @@ import numpy as np
 from typing_extensions import assert_type
 
 import geattr
-from geattr import DataType, OpDef, TensorDef, keys, ops
-from geattr._graph import Graph
+from geattr import DataType, Graph, OpDef, TensorDef, keys, ops
 
 
 def results(op: OpDef, file: geattr.ModelFile) -> None:

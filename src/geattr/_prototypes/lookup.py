@@ -15,8 +15,8 @@ from google.protobuf.message import Message
 from geattr._data_type import DataType
 from geattr._errors import KindError, missing_key
 from geattr._generated import keys
-from geattr._generated.ge import OpDef, ValueType
-from geattr.runtime import place_of, schema_of
+from geattr._generated.ge import SCHEMA, OpDef, ValueType
+from geattr.runtime import place_of
 from geattr.runtime.ops import Attribute, Key, OpView, Prototype, Prototypes, is_op
 
 
@@ -83,4 +83,4 @@ def attribute_value(op: OpDef, key: str, ops: ModuleType | None = None) -> objec
     if key not in op.attr:
         raise missing_key(key, op.attr).at(place_of(op, key))
     meant = meant_data_type(op, key, ops)
-    return schema_of(type(op)).decode(op.attr[key]) if meant is None else meant
+    return SCHEMA.decode(op.attr[key]) if meant is None else meant

@@ -175,6 +175,24 @@ def test_a_generated_package(generate, tmp_path):
     assert re.findall(r"(\S+): error", report) == ["program.py:3"]
 
 
+def test_a_package_for_another_runtime_says_so(generate, monkeypatch):
+    monkeypatch.setattr("geattr.runtime._version.VERSION", -1)
+    with pytest.raises(ImportError, match="regenerate it with: COMMAND"):
+        generate(block(""))
+
+
+def test_the_command_says_which_definition_won(written, tmp_path):
+    written(block(".INPUT(x, T)") + block(""), "twice.h")
+    command = ["-m", "geattr", "generate", "--ops", "twice.h", "--out", "made"]
+    done = run_python(*command, cwd=tmp_path)
+    assert done.returncode == 0
+    assert "twice.h:4 wins over twice.h:1" in done.stderr
+    written(block("", "Other"), "twice.h")
+    assert run_python(*command, "--check", cwd=tmp_path).returncode == 1
+    assert run_python(*command, cwd=tmp_path).returncode == 0
+    assert not (tmp_path / "made" / "_declarations" / "a.py").exists()
+
+
 def test_each_type_has_a_field_for_type_checkers():
     assert set(ATTRIBUTE_TYPES) <= set(vars(fields))
 

@@ -4,8 +4,7 @@ import numpy as np
 from google.protobuf.message import Message
 
 import geattr
-from geattr import DataType, ops
-from geattr._graph import Graph
+from geattr import DataType, Graph, ops
 
 # The one op type of the file that our table lacks, as the file's `_ir_*` attributes describe it.
 MAT_MUL_V3 = """

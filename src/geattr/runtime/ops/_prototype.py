@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from geattr._data_type import DataType
 from geattr._generated.ge import AttrDef, ValueType
-from geattr._generated.ge.kinds import KINDS
+from geattr._generated.ge.kinds import KINDS, READER
 from geattr.runtime import Kind
 
 Declaration: TypeAlias = tuple[Any, ...]
@@ -80,7 +80,7 @@ class Attribute(NamedTuple):
     def read(self, attr: AttrDef) -> Any:
         """Return the value as a view gives it. Raise `KindError` if another kind is stored."""
         if not self.kind.holds(attr):
-            raise KINDS.mismatch(self.kind, attr)
+            raise READER.mismatch(self.kind, attr)
         value = self.kind.read(attr)
         return as_data_types(value) if self.is_data_type else value
 
