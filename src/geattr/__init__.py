@@ -22,6 +22,7 @@ from geattr._generated.ge import *
 # These are imported on first use, which keeps `import geattr` quick.
 _MODULES = ("domi", "keys", "ops", "tile")
 _NAMES_BY_LAYER = {
+    "runtime.ops": ["Key", "OpView", "Output", "may_have_lost_attributes"],
     "_tensors": [
         "data_size_of",
         "data_type_of",
@@ -149,6 +150,7 @@ if TYPE_CHECKING:
         shape_of,
         shape_range_of,
     )
+    from geattr.runtime.ops import Key, OpView, Output, may_have_lost_attributes
 else:
 
     def __getattr__(name: str) -> object:
@@ -158,9 +160,6 @@ else:
             if name in names:
                 globals()[name] = getattr(import_module(f"geattr.{layer}"), name)
                 return globals()[name]
-        for layer in _NAMES_BY_LAYER if name[:1] != "_" else ():
-            if name in import_module(f"geattr.{layer}").__all__:
-                return getattr(import_module(f"geattr.{layer}"), name)
         raise AttributeError(f"module 'geattr' has no attribute {name!r}", name=name)
 
     def __dir__() -> list[str]:
@@ -190,6 +189,7 @@ __all__ = [
     "IntWidth",
     "ItemIndexError",
     "Kernel",
+    "Key",
     "KindError",
     "LeftOutError",
     "MissingError",
@@ -197,6 +197,8 @@ __all__ = [
     "ModelFile",
     "Omissions",
     "OpInfo",
+    "OpView",
+    "Output",
     "Partition",
     "PathStat",
     "PathSyntaxError",
@@ -231,6 +233,7 @@ __all__ = [
     "kernel_names",
     "list_weights",
     "load",
+    "may_have_lost_attributes",
     "origin_data_type_of",
     "origin_format_of",
     "origin_shape_of",
