@@ -73,6 +73,10 @@ def _is_note(each: FieldDescriptor) -> bool:
     return is_text(each) and bool(_NOTE_NAME.search(each.name))
 
 
+def _is_reference(each: FieldDescriptor) -> bool:
+    return is_text(each) and each.name.startswith("ref")
+
+
 def _find_type_field(
     shape: Shape, fields: list[FieldDescriptor], oneof: list[FieldDescriptor]
 ) -> dict[str, str]:
@@ -80,7 +84,8 @@ def _find_type_field(
     best: dict[str, str] = {}
     for each in fields:
         if each.enum_type and not is_repeated(each) and each not in oneof:
-            tags = match_tags(each, [other for other in fields if other is not each])
+            others = [other for other in fields if other is not each and not _is_reference(other)]
+            tags = match_tags(each, others)
             if len(tags) > max(1, len(best)) and is_usable(each.name):
                 shape.type_field, best = each.name, tags
     return best
@@ -90,7 +95,7 @@ def _place_by_tag(shape: Shape, each: FieldDescriptor, tag: str) -> None:
     if tag and not is_map(each):
         places = shape.lists if is_list(each) else shape.singles
         places.append(Place(each.name, each.name, each, tag))
-    elif is_text(each) and each.name.startswith("ref") and not shape.reference_field:
+    elif _is_reference(each) and not shape.reference_field:
         shape.reference_field = each.name
     else:
         shape.omit[each.name] = f"no value of {shape.type_field} seems to stand for it"

@@ -18,12 +18,9 @@ _EXACT = {
     "double": ("double", "float64"),
     "bool": ("bool", "boolean"),
     "string": ("string", "str", "text"),
+    "bytes": ("bytes", "string", "str"),
 }
-_FAMILY = {
-    "int": ("int", "integer"),
-    "float": ("float", "real"),
-    "bytes": ("string", "str", "bytes"),
-}
+_FAMILY = {"int": ("int", "integer"), "float": ("float", "real")}
 _TYPE_WORDS = {word for words in (*_EXACT.values(), *_FAMILY.values()) for word in words}
 
 
