@@ -1,6 +1,7 @@
 """A constant's data is the right bytes, or an error."""
 
 import copy
+import io
 import os
 import pickle
 import shutil
@@ -379,8 +380,67 @@ def test_a_path_that_exists_elsewhere_is_never_swapped_for_a_namesake(model, wri
     assert saved(file, tmp_path / "c/net.air").model == model
 
 
+def test_a_compiled_file_constant_has_its_descriptors_shape(model, written):
+    written(A, "w")
+    file = geattr.load(written(with_file_constant(model, location="w", shape=[5])))
+    assert file.const_array(W).shape == (2, 3, 1, 1)
+
+
+@pytest.mark.parametrize(("offset", "length"), [(-24, 12), (0, -1), (1, 24)])
+def test_a_part_that_is_not_in_the_file(model, written, offset, length):
+    written(A, "w")
+    stored = with_file_constant(model, location="w", offset=offset, length=length)
+    with pytest.raises(FormatError, match="lies outside the 24 of its file"):
+        geattr.load(written(stored)).const_data(W)
+
+
+def test_a_stream_takes_only_files_that_need_not_move(model, written):
+    path = written(A, "w")
+    with pytest.raises(FormatError, match="cannot go along into a stream"):
+        geattr.load(written(as_split_air(model, "w"))).save(io.BytesIO())
+    geattr.load(written(with_file_constant(model, file_path=str(path)))).save(out := io.BytesIO())
+    assert ModelDef.FromString(out.getvalue()) == model
+
+
+def test_a_location_by_way_of_the_old_folder_is_renamed(model, written, tmp_path):
+    written(A, "a/w")
+    file = geattr.load(written(as_split_air(model, "../a/w"), "a/net.air"))
+    assert saved(file, tmp_path / "b/net.air").op(W).attr["location"].s == b"w"
+
+
+# No data.
+
+
+def test_an_empty_tensor_needs_no_file_and_no_block(model, written):
+    written(A, "w")
+    file = geattr.load(written(as_split_air(copy.deepcopy(model), "w")))
+    file.op(W).attr["value"].t.desc.shape.dim[0] = 0
+    merge_weights(model, b"")
+    model.graph[0].op[1].attr["value"].t.desc.shape.dim[0] = 0
+    assert file.const_data(W) == ModelFile(model).const_data(W) == b""
+
+
+def test_atcs_json_has_no_weights_or_kernels_to_give(shared, tmp_path):
+    file = geattr.load(shared / "samples/atc_mode1_model.json")
+    constant = next(op for op in file.ops() if op.type == "Const")
+    for use in (file.kernels, lambda: file.const_data(constant)):
+        with pytest.raises(LeftOutError, match="JSON leaves out"):
+            use()
+    for each in (file, ModelFile(file.graph(), weights_from=file)):
+        with pytest.raises(FormatError, match="would show as empty"):
+            each.save(tmp_path / "out.air")
+
+
+def test_an_early_fully_connected_weight_is_laid_out_by_its_reader(corpus):
+    file = geattr.load(corpus / "hilens_landmark68.om")
+    for op in filter(lambda op: op.type == "Const", file.ops()):
+        assert file.const_array(op).nbytes >= file.const_location(op).size - 32
+
+
 def test_data_that_was_left_out(model, written):
+    model.graph[0].op[1].attr["value"].t.data = b""
+    without_data = wire(model)
     del model.graph[0].op[1].attr["value"]
-    for stored in (wire(model), with_file_constant(model, file_id="1")):
+    for stored in (without_data, wire(model), with_file_constant(model, file_id="1")):
         with pytest.raises(LeftOutError, match=f"op '{W}'"):
             geattr.load(written(stored)).const_data(W)

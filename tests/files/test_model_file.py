@@ -131,6 +131,8 @@ def test_an_om_is_never_written(model, written, tmp_path):
     for target in (path, tmp_path / "new.om", tmp_path / "new.omc"):
         with pytest.raises(FormatError, match="would not reach the kernels"):
             geattr.load(path).save(target)
+        with pytest.raises(FormatError, match="would not reach the kernels"):
+            geattr.load(path).save(target, "air")
     assert list(tmp_path.iterdir()) == [path]
 
 
@@ -266,6 +268,12 @@ def test_a_graph_takes_the_subgraphs_that_it_calls():
     """
     piece = ModelFile(ModelFile(parse(ModelDef, text)).graph("a"))
     assert [graph.name for graph in piece.graphs()] == ["a", "b"]
+
+
+def test_a_piece_of_a_dump_does_not_lose_unknown_fields_unasked(written, tmp_path):
+    file = geattr.load(written('graph { op { name: "a" priority: 1 } }'))
+    with pytest.raises(FormatError, match=r"OpDef\.priority"):
+        ModelFile(file.graph(), weights_from=file).save(tmp_path / "out.air")
 
 
 def test_locate():

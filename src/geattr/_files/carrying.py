@@ -12,6 +12,7 @@ from geattr._errors import FormatError, GeAttrError
 from geattr._files.atomic import replacing
 from geattr._files.constants import (
     FILE_CONSTANT,
+    FileReference,
     LeftOutError,
     embed,
     file_reference,
@@ -91,15 +92,18 @@ class Luggage:
         is_compiled = origin is not None and origin.folder.is_compiled
         if origin is not None and origin.folder.path == folder and not is_compiled:
             return
+        may_stay = _means_the_same_anywhere(op, reference, is_compiled)
+        if folder is None:
+            if may_stay:
+                return
+            raise FormatError(f"its file {reference.name!r} cannot go along into a stream")
         try:
             data = self._weights.in_file(op)
         except FormatError:
-            if _means_the_same_anywhere(op, is_compiled):
+            if may_stay:
                 return
             raise
-        assert origin is not None
-        if folder is None:
-            raise FormatError(f"its file {reference.name!r} cannot go along into a stream")
+        assert origin is not None  # Or else `in_file` has refused.
         new = folder / data.path.relative_to(origin.folder.path)
         if not Path(os.path.realpath(new)).is_relative_to(folder):
             raise FormatError(f"its file {reference.name!r} would be outside the new folder")
@@ -120,9 +124,8 @@ def _may_be_merged(op: OpDef) -> bool:
     return keys.VALUE in op.attr and merged_span(op.attr[keys.VALUE].t.desc) is not None
 
 
-def _means_the_same_anywhere(op: OpDef, is_compiled: bool) -> bool:
+def _means_the_same_anywhere(op: OpDef, reference: FileReference, is_compiled: bool) -> bool:
     """Return whether GE would look for an op's file in the same place, wherever the model is."""
-    reference = file_reference(op)
-    if op.type != FILE_CONSTANT or reference is None:
+    if op.type != FILE_CONSTANT:
         return False
     return reference.key == keys.FILE_PATH or (not is_compiled and reference.name.startswith("/"))

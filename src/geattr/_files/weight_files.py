@@ -31,32 +31,34 @@ class WeightFolder(NamedTuple):
     loaded_at: int
     """In nanoseconds, as `time.time_ns` counts."""
 
-    def find(self, op: OpDef, name: str) -> Path:
+    def find(self, op: OpDef, reference: FileReference) -> Path:
         """Return the file that GE would load for an op, as a path inside this folder."""
-        for candidate in self._candidates(op, name):
-            path = Path(os.path.normpath(self.path / candidate))
+        name = reference.name
+        for candidate in self._candidates(op, reference):
             # Unlike `Path.is_file`, this takes a name that no file can have for a missing file.
             if os.path.isfile(self.path / candidate):  # noqa: PTH113
-                return self._inside(self.path / candidate, path, name)
-        where = f"{_COMPILED_SUBFOLDER}/ in " if self._uses_subfolder(op) else ""
+                return self._inside(self.path / candidate, name)
+        where = f"{_COMPILED_SUBFOLDER}/ in " if self._uses_subfolder(op, reference) else ""
         raise FormatError(f"its file {name!r} is not in {where}the model's folder")
 
-    def _uses_subfolder(self, op: OpDef) -> bool:
-        return self.is_compiled and op.type == FILE_CONSTANT and keys.LOCATION in op.attr
+    def _uses_subfolder(self, op: OpDef, reference: FileReference) -> bool:
+        return self.is_compiled and op.type == FILE_CONSTANT and reference.key == keys.LOCATION
 
-    def _candidates(self, op: OpDef, name: str) -> list[str]:
+    def _candidates(self, op: OpDef, reference: FileReference) -> list[str]:
+        name = reference.name
         if op.type != FILE_CONSTANT:
             return [name]
         beside_om = f"{_COMPILED_SUBFOLDER}/{name.rpartition('/')[2]}"
-        if self._uses_subfolder(op):
+        if self._uses_subfolder(op, reference):
             return [beside_om]
         # GE opens the path as it stands. If that is gone, the model has moved with its weights.
         parts = PurePosixPath(name.lstrip("/")).parts[-_MAX_SUBFOLDERS:]
         endings = ["/".join(parts[start:]) for start in range(len(parts))]
         return [name, *endings, beside_om]
 
-    def _inside(self, found: Path, plain: Path, name: str) -> Path:
-        real = found.resolve()
+    def _inside(self, found: Path, name: str) -> Path:
+        """Return a path without `..` to a file. A link keeps its name, for the copy to have it."""
+        real, plain = found.resolve(), Path(os.path.normpath(found))
         if not real.is_relative_to(self.path):
             problem = f"its file {name!r} is outside the model's folder, at {str(real)!r}"
             raise OutsideFolderError(problem)

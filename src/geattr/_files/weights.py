@@ -142,7 +142,7 @@ class Weights:
             )
         if (origin := self.ownership.of_op(op)) is None:
             raise _foreign(f"the file {reference.name!r}")
-        path = origin.folder.find(op, reference.name)
+        path = origin.folder.find(op, reference)
         data = data_in_file(op, reference, path)
         # A time in the future shows only that the file server's clock is ahead of ours.
         is_newer = origin.folder.loaded_at < path.stat().st_ctime_ns <= time.time_ns()
