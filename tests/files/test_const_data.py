@@ -431,10 +431,17 @@ def test_atcs_json_has_no_weights_or_kernels_to_give(shared, tmp_path):
             each.save(tmp_path / "out.air")
 
 
-def test_an_early_fully_connected_weight_is_laid_out_by_its_reader(corpus):
-    file = geattr.load(corpus / "hilens_landmark68.om")
-    for op in filter(lambda op: op.type == "Const", file.ops()):
-        assert file.const_array(op).nbytes >= file.const_location(op).size - 32
+def test_an_early_fully_connected_weight_is_tiled_by_its_readers_input():
+    text = """graph {
+      op { name: "other" type: "FullConnection" input_desc { shape { dim: [1, 27, 1, 1] } } }
+      op { name: "fc" type: "FullConnection" input: ["x:0", "w:0"]
+           input_desc { shape { dim: [1, 3, 3, 3] } } }
+      op { name: "w" type: "Const" attr { key: "value" value { t { desc {
+           dtype: DT_FLOAT16 layout: "FRACTAL_Z" shape { dim: [16, 27, 1, 1] } } } } } }
+    }"""
+    file = ModelFile(parse(ModelDef, text))
+    file.op("w").attr["value"].t.data = bytes(9 * 16 * 16 * 2)
+    assert file.const_array("w").shape == (9, 1, 16, 16)
 
 
 def test_data_that_was_left_out(model, written):
