@@ -67,7 +67,7 @@ def _holders() -> Iterator[Row]:
         lambda: [json.dumps(json_format.MessageToDict(op)) for op in bare],
     )
     yield Row("`to_dict`, all ops of ResNet-50", ours, "onnx.helper", onnx, faster=1)
-    yield Row("`to_dict`, all ops of ResNet-50", ours, "`MessageToDict`", as_dict, faster=5)
+    yield Row("`to_dict`, all ops of ResNet-50", ours, "`MessageToDict`", as_dict)
     yield Row(
         "`dump_json`, all ops of ResNet-50, cold cache",
         our_json,

@@ -14,8 +14,7 @@ from geattr._errors import GeAttrError, KindError, suggestion
 from geattr._generated.ge.messages import OpDef
 from geattr._graph import rename_in
 from geattr._literals import parse_as_kind
-from geattr._paths import Attributes, kind_at, parent_at, parse, setattr_
-from geattr._paths import value_at as value_at
+from geattr._paths import Attributes, kind_at, parent_at, parse, setattr_, value_at
 from geattr._prototypes import declared_attribute, known_value_type, prototype_of
 from geattr.runtime import Kind
 

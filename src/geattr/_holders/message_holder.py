@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 else:
     _ValueT_co = TypeVar("_ValueT_co", covariant=True)
 
-_BUILTINS = frozenset((bool, int, float, str, bytes, list, tuple))
+_SCALARS = frozenset((bool, int, float, str))
 
 # What protobuf raises when asked for a key that is not a str, or not UTF-8.
 _BAD_KEY = (TypeError, ValueError, SystemError)
@@ -97,8 +97,17 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
     def __setitem__(self, key: PlainKey, value: Any) -> None: ...
     def __setitem__(self, key: Any, value: Any) -> None:
         attrs = self._container.open(self.message)
+        try:
+            current = attrs[key] if type(key) is str and key in attrs else None
+            # The commonest write, a scalar over one of its kind, needs none of the other rules.
+            if current is not None and type(value) in _SCALARS:
+                kind = self._schema.kinds.by_python_type.get(type(value))
+                if kind is not None and kind.slot.holds(current):
+                    return setattr(current, kind.slot.field, kind.encode(value))
+        except (GeAttrError, *_BAD_KEY):
+            pass  # The full check, below, says what is wrong and where.
         kind, encoded = self._for_key(self._prepare, key, value)
-        kind.store(attrs[key], encoded)
+        return kind.store(attrs[key], encoded)
 
     def __delitem__(self, key: str) -> None:
         if key not in self:

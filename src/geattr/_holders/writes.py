@@ -11,6 +11,8 @@ from geattr._holders.base import BaseHolder
 from geattr.runtime import BaseValue, Kind, Prepared, Schema
 from geattr.runtime.ops import Key
 
+_BUILTINS = frozenset((bool, int, float, str, bytes, list, tuple))
+
 
 def kind_of_key(schema: Schema, key: Key[Any]) -> Kind[Any]:
     """Return the kind that a well-known key calls for, in a schema that need not be GE's."""
@@ -46,6 +48,8 @@ def prepare_assignment(
     into: Message | None = None,
 ) -> Prepared:
     """Check a value that a caller assigns. Unlike a copy, it cannot be empty."""
+    if type(value) in _BUILTINS:
+        return schema.writer.prepare(value, current, stated)
     if isinstance(value, BaseHolder):
         value = getattr(value, "message", value)
     kind, encoded = prepare_write(schema, value, current, stated, into)

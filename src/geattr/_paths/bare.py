@@ -8,7 +8,7 @@ from typing import Any
 
 from geattr._generated.ge.messages import GraphDef, OpDef, ShapeEnvAttrGroupsDef
 from geattr._holders import AttrHolder
-from geattr._paths.containers import Attributes, Container, Elements
+from geattr._paths.containers import Attributes, Container, Elements, Entries
 from geattr._paths.fields import MapField
 from geattr.runtime import (
     BoolKind,
@@ -19,6 +19,7 @@ from geattr.runtime import (
     MessageKind,
     StrKind,
     container_of,
+    schema_of_value,
 )
 
 # A repeated field does not say its type, so an element does. Protobuf checks the exact range.
@@ -37,7 +38,9 @@ def _map_field(entry_class: Any) -> MapField:
 
 
 def _enter_map(entries: Any) -> Container:
-    return _map_field(entries.GetEntryClass()).enter_content(entries)
+    field = _map_field(entries.GetEntryClass())
+    schema = field.value_type and schema_of_value(field.value_type)
+    return Attributes(entries, schema) if schema else Entries(entries, field.key_kind, field.kind)
 
 
 def _enter_list(items: Any) -> Container:

@@ -189,7 +189,7 @@ class Attributes(Container):
 
     __slots__ = ("_attrs", "owner", "schema")
 
-    def __init__(self, attrs: Attrs, schema: Schema, owner: Message | None) -> None:
+    def __init__(self, attrs: Attrs, schema: Schema, owner: Message | None = None) -> None:
         self._attrs, self.schema, self.owner = attrs, schema, owner
 
     def stored(self, key: Any) -> Message | None:

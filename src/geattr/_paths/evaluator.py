@@ -37,19 +37,21 @@ def follow(
     """
     for step in steps:
         try:
-            if not step.is_name:
-                if type(obj) in ENTRANCES:
-                    obj = ENTRANCES[type(obj)](obj)
-                if not isinstance(obj, Container):
-                    obj = obj[step.key]
-                elif (obj := obj.find(step, missing_ok)) is NOWHERE:
+            if step.is_name:
+                if isinstance(obj, Message) and (field := fields_of(type(obj)).get(step.key)):
+                    key = step.next_key
+                    obj = field.read(obj) if key is None else field.enter(obj, key)
+                elif fields_only:
+                    raise no_such_field(obj, step.key)
+                else:
+                    obj = getattr(obj, step.key)
+            elif isinstance(obj, Container):
+                if (obj := obj.find(step, missing_ok)) is NOWHERE:
                     break
-            elif isinstance(obj, Message) and (field := fields_of(type(obj)).get(step.key)):
-                obj = field.read(obj) if step.next_key is None else field.enter(obj, step.next_key)
-            elif fields_only:
-                raise no_such_field(obj, step.key)
+            elif type(obj) in ENTRANCES:
+                obj = ENTRANCES[type(obj)](obj).find(step, False)
             else:
-                obj = getattr(obj, step.key)
+                obj = obj[step.key]
         except _FAILURES as error:
             if not (fields_only or _is_the_steps_own(error, obj, step, "__getitem__")):
                 raise

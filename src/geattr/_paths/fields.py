@@ -95,20 +95,16 @@ class MapField(Field):
     def __init__(self, name: str, entry_class: type[Message]) -> None:
         key, value = entry_class.DESCRIPTOR.fields
         super().__init__(name, _element_kind(entry_class, value))
-        self._key_kind = _element_kind(entry_class, key)
-        self._value_type = value.message_type
+        self.key_kind = _element_kind(entry_class, key)
+        self.value_type = value.message_type
 
     def read(self, message: Any) -> Any:
         return getattr(message, self.name)
 
     def enter(self, message: Any, key: int | str) -> Container:
-        return self.enter_content(getattr(message, self.name), message)
-
-    def enter_content(self, entries: Any, owner: Message | None = None) -> Container:
-        """Return this field's content as a path sees it."""
-        if self._value_type is not None and (schema := schema_of_value(self._value_type)):
-            return Attributes(entries, schema, owner)
-        return Entries(entries, self._key_kind, self.kind)
+        if self.value_type is not None and (schema := schema_of_value(self.value_type)):
+            return Attributes(getattr(message, self.name), schema, message)
+        return Entries(getattr(message, self.name), self.key_kind, self.kind)
 
     def write(self, message: Any, value: Any) -> None:
         raise KindError(f'a map is set one key at a time, as in {self.name}["key"]')
