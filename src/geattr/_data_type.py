@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from enum import IntEnum
+from functools import cached_property
 
 
 class OpenEnum(IntEnum):
@@ -71,7 +72,7 @@ class DataType(OpenEnum):
     FLOAT4_E1M2 = 41
     HIFLOAT4 = 42
 
-    @property
+    @cached_property
     def bits(self) -> int | None:
         """The size of one element, or `None` if it varies or is unknown."""
         return _BITS.get(self)

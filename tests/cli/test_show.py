@@ -1,11 +1,14 @@
 """`geattr show`, and the record that it prints."""
 
+import re
+
 import numpy as np
 import pytest
 
 import geattr
 from geattr.tensors import from_array
 from support import EXAMPLE, run_python, wire, words
+from view_builder import atc_json, torchair_pbtxt
 
 
 def test_attributes(run, model, written):
@@ -92,6 +95,17 @@ def test_a_constant_whose_data_is_bad_is_still_shown(run, model, written):
 def test_a_constant_in_the_weights_of_a_real_om(run, corpus):
     lines = words(run("show", corpus / "cann5.0.4_310_tf_vae.om", "random_normal/shape"))
     assert "value tensor INT32 [2] ND: [100, 20]" in lines
+
+
+def test_what_a_format_leaves_out_is_not_recorded(run, model, written):
+    geattr.AttrHolder(model.graph[0].op[2])["raw"] = b"\xff"
+    lines = words(run("show", written(atc_json(model)), "conv1"))
+    assert any(re.fullmatch("raw .* not recorded", line) for line in lines)
+    del model.graph[0].op[-1]
+    path = written(torchair_pbtxt(model.graph[0]))
+    assert "Subgraphs: not recorded" in run("show", path, "conv1")
+    assert "Outputs: not recorded" in run("info", path)
+    assert run("info", path, "--json")["omitted"] == ["outputs", "graphs"]
 
 
 def test_numbers_need_no_numpy(tmp_path):

@@ -195,6 +195,17 @@ def test_an_early_fully_connected_weight_is_tiled_like_its_ops_input(channels):
     assert_original(made, weight.reshape(shape), consumers=iter([dense]))
 
 
+@pytest.mark.parametrize(
+    ("shape", "consumers"),
+    [([32, 144, 1, 1], []), ([32, 16, 3, 3], [OpDef(attr={"group": geattr.AttrDef(i=2)})])],
+)
+def test_an_early_weight_that_could_be_tiled_in_several_ways_is_not_guessed(shape, consumers):
+    made = tensor(numbered(9, 2, 16, 16), "FRACTAL_Z", shape=shape)
+    with pytest.raises(FormatError, match="no op that reads it says how"):
+        to_array(made, original=True, consumers=consumers)
+    assert to_array(made, original=True, consumers=[OpDef(type="Convolution")]).shape == (*shape,)
+
+
 def test_a_byte_for_each_float_needs_a_quantised_consumer():
     made = geattr.TensorDef(desc={"dtype": 1, "shape": {"dim": [2]}}, data=b"\x81\x7f")
     consumer = OpDef(attr={"QuantizeInfo": geattr.AttrDef()})

@@ -9,7 +9,7 @@ import pytest
 
 import geattr
 from geattr import DataType, FormatError, KindError, RangeError, TensorDef, TensorDescriptor, tile
-from geattr._tensors import elements_of, is_dynamic
+from geattr._tensors import elements_of
 from geattr.tensors import from_array, numpy_dtype, to_array
 from support import parse, printed
 
@@ -255,4 +255,4 @@ def test_set_format_refuses_other_names(name):
 def test_dynamic_ops(fields, attrs, expected):
     op = parse(geattr.OpDef, fields)
     geattr.AttrHolder(op).update(attrs)
-    assert is_dynamic(op) is expected
+    assert geattr.is_dynamic(op) is expected

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from geattr._analysis.summary import AippInfo, EngineInfo, Gears, Summary, summarize
+from geattr._analysis import AippInfo, EngineInfo, Gears, Summary, summarize
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
 from geattr._cli.tensors import NOT_RECORDED, print_tensors
@@ -40,7 +40,7 @@ def info_command(path: str, full: bool, as_json: bool) -> None:
     screen = Screen()
     screen.table([label, fact or NOT_RECORDED] for label, fact in _facts(file, summary).items())
     print_tensors(screen, "Inputs", summary.inputs, sizes=True)
-    if not summary.outputs and file.omissions.reason("GraphDef.output"):
+    if "outputs" in summary.omitted:
         screen.heading(f"Outputs: {NOT_RECORDED}")
     else:
         print_tensors(screen, "Outputs", summary.outputs, sizes=True)

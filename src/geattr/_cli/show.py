@@ -7,10 +7,10 @@ from types import ModuleType
 
 import click
 
-from geattr._analysis.summary import Consumer, OpInfo, describe_op
+from geattr._analysis import Consumer, OpInfo, describe_op
 from geattr._cli import options
 from geattr._cli.screen import Screen
-from geattr._cli.tensors import form_text, print_columns, print_tensors, values_text
+from geattr._cli.tensors import NOT_RECORDED, form_text, print_columns, print_tensors, values_text
 from geattr._generated.ge import SCHEMA
 from geattr._generated.ge.kinds import TENSOR
 from geattr._literals import to_text
@@ -46,11 +46,18 @@ def show_command(
     print_tensors(screen, "Outputs", op.outputs)
     _print_consumers(screen, op.consumers or [])
     _print_names(screen, "Subgraphs", op.subgraphs)
+    if "subgraphs" in op.omitted:
+        screen.heading(f"Subgraphs: {NOT_RECORDED}")
     screen.heading("Attributes")
     columns = {
         "KEY": list(op.attrs),
         "KIND": [value.describe() for value in op.attrs.values()],
-        "VALUE": [_attribute_text(op, key, full) for key in op.attrs],
+        "VALUE": [
+            NOT_RECORDED
+            if file.omissions.empty_values and SCHEMA.reader.is_empty(value.attr_def)
+            else _attribute_text(op, key, full)
+            for key, value in op.attrs.items()
+        ],
     }
     print_columns(screen, columns, indent="  ")
 

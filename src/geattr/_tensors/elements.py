@@ -59,9 +59,9 @@ def _numbers(data: bytes | memoryview, data_type: DataType, count: int) -> list[
         widened = struct.pack(f"<{count}I", *[half << 16 for half in upper_halves])
         numbers = list(struct.unpack(f"<{count}f", widened))
     else:
-        from geattr._tensors.arrays import flat_array
+        from geattr._tensors.arrays import stored_array
 
-        numbers = flat_array(data, data_type, count).tolist()
+        numbers = stored_array(data, data_type, [count]).tolist()
     if data_type is DataType.DOUBLE or not (numbers and isinstance(numbers[0], float)):
         return numbers
     return list(map(shortest_float32, numbers))

@@ -12,16 +12,19 @@ from typing import NamedTuple
 
 from geattr._data_type import DataType
 from geattr._errors import FormatError, KindError, short_repr
+from geattr._generated.ge.kinds import INT
 from geattr._generated.ge.messages import OpDef, TensorDescriptor
 from geattr._tensors import tiles
 from geattr._tensors.data_types import data_type_of
 from geattr._tensors.formats import groups_of, primary_format_of, recorded_c0_of
+from geattr._tensors.overrides import recorded
 from geattr._tensors.shapes import origin_shape_of, shape_of, size_in_bytes
 from geattr._tensors.tiles import TILE_ROWS, Nchw
 
 _EARLY_PADDING = 32  # Early compilers added this many bytes to some weights.
 _QUANTISED_RATIOS = (4, 8, 16)  # Of a FLOAT's size to 8, 4 and 2 bits.
 _FULLY_CONNECTED = ("FullConnection", "FullyConnection")
+_GROUP_KEYS = ("group", "groups")
 
 
 class StoredForm(NamedTuple):
@@ -30,7 +33,7 @@ class StoredForm(NamedTuple):
     data_type: DataType
     shape: list[int]
     untiled_shape: list[int] | None = None
-    """The shape that was tiled, where the descriptor holds an untiled shape. Else `None`."""
+    """The shape that was tiled, if the descriptor's shape is untiled and the way is known."""
 
 
 def stored_form(
@@ -96,11 +99,11 @@ def _tiled_form(desc: TensorDescriptor, consumers: Iterable[OpDef]) -> StoredFor
             return None
         case "NC1HWC0", [_, _, _, _]:
             tiled = tiles.nc1hwc0_shape(Nchw(*shape), c0)
-        case "FRACTAL_Z", [outputs, inputs, 1, 1] if groups_of(desc) == 1:
-            shape = [outputs, *_input_image(inputs, consumers)]
-            tiled = tiles.fractal_z_shape(Nchw(*shape), c0)
         case "FRACTAL_Z", [_, _, _, _]:
-            tiled = tiles.fractal_z_shape(Nchw(*shape), c0, groups_of(desc))
+            dims, groups = Nchw(*shape), groups_of(desc)
+            untiled = dims if groups > 1 else _filter_dims(dims, list(consumers))
+            tiled = tiles.fractal_z_shape(untiled or dims, c0, groups)
+            return StoredForm(data_type_of(desc), tiled, list(untiled) if untiled else None)
         case "FRACTAL_Z_C04", [_, _, _, _]:
             tiled = tiles.fractal_z_c04_shape(Nchw(*shape), c0)
         case "FRACTAL_NZ", _ if len(shape) < 4 or not _ends_in_a_tile(desc):
@@ -110,14 +113,19 @@ def _tiled_form(desc: TensorDescriptor, consumers: Iterable[OpDef]) -> StoredFor
     return StoredForm(data_type_of(desc), tiled, shape)
 
 
-def _input_image(inputs: int, consumers: Iterable[OpDef]) -> list[int]:
-    """Return the [C, H, W] that a weight of [N, inputs, 1, 1] was tiled by.
+def _filter_dims(dims: Nchw, consumers: list[OpDef]) -> Nchw | None:
+    """Return what an early FRACTAL_Z weight was tiled as, or `None` if its consumers do not say.
 
-    An early fully connected op reads a whole image, and its weight is tiled like that image.
+    A fully connected op reads a whole image, and its weight of [N, K, 1, 1] is tiled by that
+    image's [C, H, W]. How early compilers tiled a grouped convolution's weight is not known.
     """
+    if any((recorded(op, key, INT) or 1) > 1 for op in consumers for key in _GROUP_KEYS):
+        return None
+    if (dims.h, dims.w) != (1, 1):
+        return dims
     for op in consumers:
         if op.type in _FULLY_CONNECTED and op.input_desc:
             image = shape_of(op.input_desc[0])[1:]
-            if len(image) == 3 and min(image) > 0 and math.prod(image) == inputs:
-                return image
-    return [inputs, 1, 1]
+            if len(image) == 3 and min(image) > 0 and math.prod(image) == dims.c:
+                return Nchw(dims.n, *image)
+    return dims if consumers else None

@@ -19,5 +19,3 @@ __all__ = [
     "describe_op",
     "summarize",
 ]
-
-CONTROL_EDGE = ":-1"  # Until its last use is gone.

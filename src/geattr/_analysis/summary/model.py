@@ -65,6 +65,8 @@ class Summary(NamedTuple):
     """The compiler's precision mode, such as `force_fp16`."""
     engines: list[EngineInfo]
     """Which engines run its ops, the busiest first."""
+    omitted: list[str]
+    """The lists here that may be incomplete, because the file's format leaves them out."""
 
 
 def summarize(file: ModelFile) -> Summary:
@@ -76,6 +78,7 @@ def summarize(file: ModelFile) -> Summary:
     is_mobile = "hiai_version" in root.attr or bool(file.header and file.header.is_mobile)
     command_line = recorded(model, keys.ATC_CMDLINE) or None
     output_names = recorded(model, keys.ATTR_MODEL_OUT_NODES_NAME) or []
+    outputs = model_outputs(root, output_names, is_compiled=is_compiled)
     return Summary(
         format=file.format,
         name=model.name or None,
@@ -86,14 +89,23 @@ def summarize(file: ModelFile) -> Summary:
         weight_size=_weight_size(file, list(filter(is_constant, ops))),
         model_count=len(file.models),
         inputs=model_inputs(root, is_compiled=is_compiled),
-        outputs=model_outputs(root, output_names, is_compiled=is_compiled),
+        outputs=outputs,
         graphs=[GraphInfo(graph.name, len(graph.op)) for graph in graphs],
         op_types=count_types([op.type for op in ops]),
         gears=gears_of(root),
         aipp=aipp_of(ops, is_mobile=is_mobile),
         precision_mode=precision_mode_of(root, command_line),
         engines=engines_of(ops),
+        omitted=_omitted(file, outputs),
     )
+
+
+def _omitted(file: ModelFile, outputs: list[TensorInfo]) -> list[str]:
+    is_omitted = {
+        "outputs": not outputs and "GraphDef.output" in file.omissions.fields,
+        "graphs": file.omissions.subgraphs,
+    }
+    return [field for field, applies in is_omitted.items() if applies]
 
 
 def _weight_size(file: ModelFile, constants: list[OpDef]) -> int | None:

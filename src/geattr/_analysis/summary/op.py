@@ -63,6 +63,8 @@ class OpInfo(NamedTuple):
     """What the int attributes that stand for data types mean, such as a Cast's `dst_type`."""
     tensors: dict[str, TensorValues]
     """The numbers in each tensor attribute that has at most 64 of them."""
+    omitted: list[str]
+    """The lists here that are empty only because the file's format leaves them out."""
 
 
 def describe_op(
@@ -93,6 +95,7 @@ def describe_op(
             for key in attr_keys
             if (values := _small_tensor(op, key, file, edges or []))
         },
+        omitted=["subgraphs"] if file and file.omissions.subgraphs else [],
     )
 
 

@@ -7,14 +7,14 @@ except ImportError as error:
 
 from geattr._tensors.arrays.dtypes import numpy_dtype
 from geattr._tensors.arrays.npy import write_npy, write_npz
-from geattr._tensors.arrays.reading import described_array, flat_array, to_array
+from geattr._tensors.arrays.reading import described_array, stored_array, to_array
 from geattr._tensors.arrays.writing import from_array
 
 __all__ = [
     "described_array",
-    "flat_array",
     "from_array",
     "numpy_dtype",
+    "stored_array",
     "to_array",
     "write_npy",
     "write_npz",

@@ -47,12 +47,7 @@ def described_array(
     form = require_stored_form(
         desc, len(data) if isinstance(data, bytes) else data.nbytes, consumers
     )
-    flat = flat_array(data, form.data_type, math.prod(form.shape))
-    try:
-        array = flat.reshape(form.shape)
-    except ValueError as error:
-        shape = short_repr(form.shape)
-        raise FormatError(f"NumPy cannot hold the shape {shape}: {error}") from None
+    array = stored_array(data, form.data_type, form.shape)
     if original:
         array = to_origin(array, desc, form)
     if array.flags.writeable:
@@ -60,12 +55,20 @@ def described_array(
     return array
 
 
-def flat_array(data: bytes | memoryview, data_type: DataType, count: int) -> NDArray[Any]:
-    """Return the first `count` elements. Those of less than a byte are unpacked to one each."""
+def stored_array(data: bytes | memoryview, data_type: DataType, shape: list[int]) -> NDArray[Any]:
+    """Return the start of the data as an array. Elements of less than a byte get one each."""
     dtype, bits = _dtype_of(data_type), data_type.bits
-    if bits is None:
-        return np.array(unpack_strings(bytes(data), count), dtype)
-    if bits >= 8:
-        return np.frombuffer(data, dtype, count)
+    strings = unpack_strings(bytes(data), math.prod(shape)) if bits is None else None
+    if bits is not None and bits < 8:
+        data = _unpack_bits(data, bits, math.prod(shape))
+    try:
+        if strings is not None:
+            return np.array(strings, dtype).reshape(shape)
+        return np.ndarray(shape, dtype, data)
+    except ValueError as error:
+        raise FormatError(f"NumPy cannot hold the shape {short_repr(shape)}: {error}") from None
+
+
+def _unpack_bits(data: bytes | memoryview, bits: int, count: int) -> bytes:
     each = np.unpackbits(np.frombuffer(data, np.uint8), count=count * bits, bitorder="little")
-    return np.packbits(each.reshape(count, bits), axis=1, bitorder="little").view(dtype).ravel()
+    return np.packbits(each.reshape(count, bits), axis=1, bitorder="little").tobytes()

@@ -34,7 +34,8 @@ def to_origin(stored: NDArray[Any], desc: TensorDescriptor, form: StoredForm) ->
     if form.untiled_shape is not None:
         return _from_tiled(stored, desc, form.untiled_shape, "NCHW").reshape(shape_of(desc))
     if (shape := origin_shape_of(desc)) is None:
-        raise FormatError(f"cannot undo {layout}, because no origin shape is recorded")
+        reason = "no origin shape is recorded, and no op that reads it says how it was tiled"
+        raise FormatError(f"cannot undo {layout}: {reason}")
     return _from_tiled(stored, desc, shape, origin_format_of(desc) or "ND")
 
 
