@@ -133,6 +133,8 @@ def elsewhere():
 SPLIT = ops.SplitD(split_dim=0, num_split=2)
 REFUSED = [
     (lambda g, x: g.add("x", ops.Relu(), x=x), AmbiguousNameError, "has this name"),
+    (lambda g, x: g.add("n", ops.Cast.of(geattr.OpDef(type="Cast")), x=x), MissingError, "'dst_type': not found"),
+    (lambda g, x: g.add("n", ops.Shape.of(geattr.OpDef(type="Shape", output_i=[0])), x=x), MissingError, "fused or compiled"),
     (lambda g, x: g.add("n", ops.Relu, x=x), KindError, "expected a typed op"),
     (lambda g, x: g.add("n", ops.Add(), x1=x, x22=x), MissingError, "no input 'x22'; it has x1, x2; did you mean 'x2'"),
     (lambda g, x: g.add("n", ops.Add(), x1=x), KindError, "op 'n', input 'x2': not given"),

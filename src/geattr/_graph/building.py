@@ -28,7 +28,16 @@ from geattr._graph.edges import Port as PortName
 from geattr._prototypes import view_class
 from geattr._tensors import origin_shape_of, set_format
 from geattr.runtime import Values, copy_message, elements
-from geattr.runtime.ops import Arity, OpView, Output, Port, Prototype, is_op, output_number
+from geattr.runtime.ops import (
+    Arity,
+    OpView,
+    Output,
+    Port,
+    Prototype,
+    is_op,
+    output_number,
+    property_name,
+)
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -108,6 +117,7 @@ def add_op(
     if not isinstance(view, OpView):
         raise wrong_type("a typed op, such as ops.Relu()", view).at(f"op {name!r}")
     prototype = view.of(view.op).prototype
+    _require_attributes(view)
     try:
         sources = _sources_by_port(graph, prototype, inputs)
         outputs = _output_counts(prototype, output_counts or {})
@@ -145,6 +155,13 @@ def add_outputs(graph: Graph, sources: Sequence[Source]) -> OpDef:
     ports.record_ports(op, _NET_OUTPUT, {"x": count}, {"y": count})
     set_op_attr_list_bool(op, keys.IS_INPUT_CONST, op.is_input_const[:])
     return op
+
+
+def _require_attributes(view: OpView) -> None:
+    """Refuse an op that lacks a required attribute, or one whose default may be false."""
+    for key, attribute in view.prototype.attributes.items():
+        if key not in view.op.attr and (attribute.required or attribute.default is not None):
+            getattr(view, property_name(key))  # The view says why it has no value.
 
 
 def _net_output(graph: Graph) -> OpDef:
