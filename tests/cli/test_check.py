@@ -1,39 +1,47 @@
-"""`geattr check`, and the findings that it prints."""
+"""`geattr check`: what it prints, and its exit status. `files/test_check.py` has the rules."""
+
+import sys
 
 import pytest
 
 import geattr
-from support import parse, wire
-
-CONV = 'op["conv1"]'
+from support import EXAMPLE, wire, words
 
 
-@pytest.mark.parametrize(
-    ("fields", "severity", "problem"),
-    [
-        ("attr { key: 'k' value { list { i: 1 } } }", "fault", "no tag, so GE drops it"),
-        ("attr { key: 'k' value { list {} } }", "fault", "no tag"),
-        ("attr { key: 'k' value {} }", "fault", "no value"),
-        ("attr { key: '_k' value {} }", "warning", "no value"),
-        ("attr { key: 'k' value { list { val_type: 77 } } }", "fault", "tag, 77, is unknown"),
-        ("attr { key: 'k' value { list { f: 1 val_type: 2 } } }", "fault", "drops its elements in 'f'"),
-        ("attr { key: 'k' value { expression: '' } }", "fault", "expression"),
-        ("attr { key: 'k' value { func { attr { key: '_opt_input' value {} } } } }", "fault", "fails the load"),
-        ("attr { key: 'k' value { g { op { input: 'conv1:0' } } } }", "fault", "no op 'conv1'"),
-        ("attr { key: 'k' value { t { desc { dtype: DT_INT32 } data: 'abc' } } }", "fault", "4 bytes, not 3"),
-        ("output_desc { attr { key: 'k' value { list { b: true } } } }", "fault", "no tag"),
-        ("input: 'conv:0'", "fault", "no op 'conv'; did you mean 'conv1'"),
-        ("input: 'conv1:1'", "fault", "no output 1"),
-        ("input: 'conv1'", "fault", "name:index"),
-        ("subgraph_name: 'body'", "fault", "no graph 'body'"),
-        ("name: 'conv1'", "fault", "2 ops have this name"),
-        ("type: 'Const' attr { key: 'value' value { t { desc { dtype: DT_INT8 } } } }", "fault", "not in this file"),
-        ("input: ['', 'conv1:-1'] subgraph_name: '' attr { key: '_input_name_key' value { list { s: 'x' } } }", None, None),
-    ],
-)  # fmt: skip
-def test_check(run, model, written, fields, severity, problem):
-    model.graph[0].op.append(parse(geattr.OpDef, fields))
-    path, status = written(wire(model)), int(severity == "fault")
-    findings = run("check", path, "--json", status=status)
-    assert [finding["severity"] for finding in findings] == [severity] * bool(severity)
-    assert (problem or "Faults: 0") in run("check", path, status=status)
+def test_a_sound_file(run):
+    assert words(run("check", EXAMPLE))[-1] == "Faults: 0. Warnings: 0."
+    assert run("check", EXAMPLE, "--json") == []
+
+
+def test_each_finding_has_a_line_with_its_place(run, model, written):
+    model.attr["k"].list.i.append(1)
+    model.graph[0].output.append("conv1:7")
+    model.graph[0].op[2].input[1] = "[red]:0"
+    model.graph[0].op.add(name="w", type="Const")
+    assert words(run("check", written(wire(model)), status=1)) == [
+        'fault: attr["k"]: the list has no tag, so GE drops it',
+        "fault: graph 'main', output[0]: op 'conv1' has no output 7: it has 1 output_desc",
+        "fault: graph 'main', op 'conv1', input[1]: there is no op '[red]'",
+        "warning: file: this file does not have the data of 1 constant, such as 'w'",
+        "",
+        "Faults: 3. Warnings: 1.",
+    ]
+
+
+def test_json_and_the_status_of_a_warning(run, model, written):
+    model.graph[0].op[2].attr["dilation"].i = 1
+    assert run("check", written(wire(model)), "--json") == [
+        {
+            "severity": "warning",
+            "graph": "main",
+            "op": "conv1",
+            "path": 'attr["dilation"]',
+            "problem": "Conv2D does not declare it; did you mean 'dilations'?",
+        }
+    ]
+
+
+def test_another_module_is_refused(run):
+    run("check", EXAMPLE, "--ops", "json", status=2, error="generate --ops")
+    with pytest.raises(geattr.KindError, match="generate --ops"):
+        geattr.check(geattr.ModelFile(geattr.ModelDef()), ops=sys)

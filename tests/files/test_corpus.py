@@ -8,23 +8,42 @@ import geattr
 from geattr import DataType
 from support import SHARED, parse, read_tsv, wire
 
-MANIFEST = SHARED / "corpus" / "MANIFEST.tsv"
-ROWS = [row for row in read_tsv(MANIFEST) if row["root_ops"]] if MANIFEST.exists() else []
-DUMPS = [
+
+def manifest(folder):
+    path = SHARED / folder / "MANIFEST.tsv"
+    return read_tsv(path) if path.exists() else []
+
+
+COUNTED = [row for row in manifest("corpus") if row["root_ops"]]
+PATHS = {row["file"]: SHARED / "corpus" / row["file"] for row in COUNTED} | {
+    row["file"]: SHARED / "samples" / row["file"]
+    for row in manifest("samples")
+    if not row["note"].startswith("not GE IR")
+}
+MODELS = list(PATHS)
+# Protobuf's parser is too slow to read them all.
+PARSED_DUMPS = [
     "ge_dump_origin_mirrorpad.txt",
     "ge_proto_00015_resnet_quant.txt",
     "ge_proto_00017_resnet_fused.txt",
     "ge_proto_00000001_Build_dynamic_subgraphs.txt",
+    "stages/ge_proto_00035_GenerateTaskAfter.txt",
 ]
-every_file = pytest.mark.parametrize("row", ROWS or [None], ids=lambda row: row and row["file"])
+every_model = pytest.mark.parametrize("name", MODELS)
 
 
 @pytest.fixture(scope="module")
-def load(corpus):
-    return functools.cache(lambda name: geattr.load(corpus / name))
+def load(shared):
+    return functools.cache(lambda name: geattr.load(PATHS[name]))
 
 
-@every_file
+@pytest.fixture(scope="module")
+def raw_dump(shared):
+    """Return a dump as protobuf's own parser reads it."""
+    return functools.cache(lambda name: parse(geattr.ModelDef, PATHS[name].read_text("utf-8")))
+
+
+@pytest.mark.parametrize("row", COUNTED, ids=lambda row: row["file"])
 def test_counts_match_the_manifest(load, row):
     graphs = load(row["file"]).model.graph
     ops = [op for graph in graphs for op in graph.op]
@@ -32,34 +51,85 @@ def test_counts_match_the_manifest(load, row):
     assert counts == (int(row["root_graphs"]), int(row["root_ops"]), int(row["root_op_attrs"]))
 
 
-@every_file
-def test_every_file_is_sound_and_readable(load, row):
-    file = load(row["file"])
-    assert geattr.check(file) == []
+@every_model
+def test_every_file_is_sound(load, name):
+    """Only what a file leaves out earns a warning."""
+    file = load(name)
+    expected = []
+    if file.format in ("json", "torchair"):
+        expected.append("not checked, because")
+    constants = [op for op in file.ops() if op.type in ("Const", "Constant")]
+    if count := sum("value" not in op.attr or file.format == "json" for op in constants):
+        expected.append(f"the data of {count} constants")
+    findings = geattr.check(file)
+    assert [each.severity for each in findings] == ["warning"] * len(expected)
+    assert all(words in each.problem for words, each in zip(expected, findings, strict=True))
+
+
+def test_a_dump_has_one_finding_for_all_its_constants(load):
+    [finding] = geattr.check(load("ge_proto_00017_resnet_fused.txt"))
+    assert "373 constants" in finding.problem
+
+
+@every_model
+def test_every_file_is_readable(load, name):
+    file = load(name)
+    seen = set()
     for op in (op for model in file.models for graph in model.graph for op in graph.op):
         for message in (op, *op.input_desc, *op.output_desc):
-            holder = geattr.AttrHolder(message)
-            assert not any(key.startswith("\0") for key in holder)
-            assert geattr.AttrHolder.from_json(holder.dump_json()) == holder
-        if op.type == "Const" and "value" in op.attr:
+            if (content := wire(message)) not in seen:
+                seen.add(content)
+                holder = geattr.AttrHolder(message)
+                assert not any(key.startswith("\0") for key in holder)
+                assert geattr.AttrHolder.from_json(holder.dump_json()) == holder
+        if op.type == "Const" and "value" in op.attr and file.format != "json":
             assert file.const_array(op).size
 
 
-@every_file
-@pytest.mark.parametrize("name", ["copy.air", "copy.txt"])
-def test_a_conversion_changes_nothing(load, row, name, tmp_path):
-    file = load(row["file"])
-    file.save(tmp_path / name, model=0)
-    changes = geattr.diff(file, geattr.load(tmp_path / name))
-    nested_models = [change for change in changes if change.kind == "removed" and not change.op]
-    assert changes == nested_models
-    assert len(nested_models) == 3 * ("flow" in row["file"])
+def with_weights_inline(file):
+    """Return the root model of an `.om`, each Const with the bytes that formats.md 1.5 gives it."""
+    model, content = geattr.ModelDef.FromString(wire(file.model)), file.path.read_bytes()
+    starts = {
+        each.graph[0].name: part.offset
+        for number, each in enumerate(file.models)
+        for part in file.partitions_of(number)
+        if part.type == 1
+    }
+    for graph in model.graph:
+        for tensor in (op.attr["value"].t for op in graph.op if op.type == "Const"):
+            if tensor.desc.data_offset and not tensor.data:
+                start = starts.get(graph.name, starts.get(model.graph[0].name))
+                start += tensor.desc.data_offset
+                tensor.data = content[start : start + tensor.desc.weight_size]
+    return model
 
 
-@pytest.mark.parametrize("name", [*DUMPS, "ge_graphdef_autofuse.txt"])
-def test_a_dump_saves_back_byte_for_byte(load, corpus, name, tmp_path):
+@pytest.mark.parametrize("name", [name for name in MODELS if name.endswith((".om", ".air"))])
+def test_protobuf_reads_a_converted_file_as_the_original(load, name, tmp_path):
+    file = load(name)
+    if file.format == "om":
+        expected = with_weights_inline(file)
+    else:
+        expected = geattr.ModelDef.FromString(file.path.read_bytes())
+    file.save(tmp_path / "copy.air", model=0)
+    file.save(tmp_path / "copy.txt", model=0)
+    assert geattr.ModelDef.FromString((tmp_path / "copy.air").read_bytes()) == expected
+    assert parse(geattr.ModelDef, (tmp_path / "copy.txt").read_text(encoding="utf-8")) == expected
+    if "flow" not in name:  # Its subgraphs are other models.
+        findings = geattr.check(geattr.load(tmp_path / "copy.air"))
+        assert [each for each in findings if each.severity == "fault"] == []
+
+
+@pytest.mark.parametrize("name", PARSED_DUMPS)
+def test_a_dump_converts_to_what_protobuf_reads_in_it(load, raw_dump, name, tmp_path):
+    load(name).save(tmp_path / "copy.air")
+    assert geattr.ModelDef.FromString((tmp_path / "copy.air").read_bytes()) == raw_dump(name)
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if name.endswith(".txt")])
+def test_a_dump_saves_back_byte_for_byte(load, name, tmp_path):
     load(name).save(tmp_path / "copy.txt")
-    assert (tmp_path / "copy.txt").read_bytes() == (corpus / name).read_bytes()
+    assert (tmp_path / "copy.txt").read_bytes() == load(name).path.read_bytes()
 
 
 SCALARS = {"s": "str", "i": "int", "f": "float", "b": "bool", "bt": "bytes", "dt": "data_type"}
@@ -86,9 +156,9 @@ def assert_reads_as_raw(get, key, raw):
         assert get((SCALARS | MESSAGES)[field], key) == expected
 
 
-@pytest.mark.parametrize("name", DUMPS)
-def test_every_attribute_reads_as_raw_protobuf_holds_it(load, corpus, name):
-    file, raw = load(name), parse(geattr.ModelDef, (corpus / name).read_text(encoding="utf-8"))
+@pytest.mark.parametrize("name", PARSED_DUMPS)
+def test_every_attribute_reads_as_raw_protobuf_holds_it(load, raw_dump, name):
+    file, raw = load(name), raw_dump(name)
     for op, raw_op in zip(file.ops(), (op for graph in raw.graph for op in graph.op), strict=True):
         descs = zip(
             (*op.input_desc, *op.output_desc),
