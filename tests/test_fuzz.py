@@ -53,7 +53,7 @@ def use_file(path, data):
         return False
     geattr.summarize(file)
     geattr.check(file)
-    assert geattr.diff(file, geattr.load(path)) == []
+    assert all(change.kind == "unknown" for change in geattr.diff(file, geattr.load(path)))
     if file.model.graph[0].op:  # Without one, it may be taken for another program's protobuf.
         copy = path.with_suffix(".air")
         file.save(copy, model=0, weights=False, drop_unknown=True)

@@ -355,3 +355,16 @@ def test_what_follows_a_repeated_block(scratch, after, indent):
     block = f"{indent}attr_groups {{\nother_group_def {{\n}}\n{indent}}}\n"
     text = f'graph {{\nop {{\n{block}}}\nop {{\nname: "a"\n{block}{after}\n}}\n}}\n'
     assert_agrees_with_protobuf(scratch, text.encode())
+
+
+def test_a_block_of_any_length(scratch):
+    for size in [*range(115, 135), *range(16_370, 16_390)]:
+        assert_agrees_with_protobuf(scratch, b'graph { op { name: "%b" } }' % (b"n" * size))
+
+
+@pytest.mark.parametrize(
+    "text", ['version: 1\nop { name: "a" }', 'op { name: "a" }\nstream_num: 1']
+)
+def test_a_model_of_the_older_schema_is_named(written, text):
+    with pytest.raises(FormatError, match="older domi schema"):
+        geattr.load(written(text))
