@@ -54,7 +54,7 @@ def test_what_it_leaves_out_is_missing_and_not_empty(written, model, tmp_path):
     file = geattr.load(path)
     assert file.omissions.fields == {
         "AttrDef.bt", "AttributeDef.bt", "ListValue.bt", "GraphDef.output", "OpDef.workspace", "OpDef.workspace_bytes",
-        "TensorDef.data", "TensorDescriptor.data_offset", "TensorDescriptor.size", "TensorDescriptor.weight_size",
+        "AxisDef.size", "TmpBufDescDef.size", "TensorDef.data", "TensorDescriptor.data_offset", "TensorDescriptor.size", "TensorDescriptor.weight_size",
     }  # fmt: skip
     with pytest.raises(FormatError, match=r"atc's JSON leaves out TensorDef\.data"):
         file.const_data("conv1_weights")

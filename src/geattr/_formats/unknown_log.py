@@ -15,8 +15,16 @@ from geattr._errors import FormatError
 from geattr._formats.gaps import Unknown
 from geattr._formats.scalars import key_of
 from geattr._paths import key_step
-from geattr._wire import DELIMITED, FIXED32, VARINT, delimited, field_key, is_repeated, varint
-from geattr._wire import _read_varint as read_varint
+from geattr._wire import (
+    DELIMITED,
+    FIXED32,
+    VARINT,
+    delimited,
+    field_key,
+    is_repeated,
+    read_varint,
+    varint,
+)
 
 MOST_UNKNOWNS = 1_000_000
 
