@@ -11,6 +11,8 @@ import nox
 
 ROOT = Path(__file__).parent
 PROJECT = nox.project.load_toml(ROOT / "pyproject.toml")
+DEPENDENCIES = PROJECT["project"]["dependencies"]
+EXTRAS = PROJECT["project"]["optional-dependencies"]
 
 
 def group(*names: str) -> tuple[str, ...]:
@@ -38,11 +40,9 @@ WITHOUT_TOOLS = (
 )
 
 
-def floors(*extras: str) -> list[str]:
-    """Return the oldest version that we allow of each dependency, and of those of some extras."""
-    project = PROJECT["project"]
-    optional = [name for extra in extras for name in project["optional-dependencies"][extra]]
-    return [name.replace(">=", "==") for name in (*project["dependencies"], *optional)]
+def floors(requirements: list[str]) -> list[str]:
+    """Return the oldest version that each requirement allows."""
+    return [requirement.replace(">=", "==") for requirement in requirements]
 
 
 def pytest(session: nox.Session, *arguments: str, **environment: str) -> None:
@@ -84,7 +84,7 @@ def tests(session: nox.Session) -> None:
 @nox.session(python=PYTHONS.get(10, "3.10"))
 def oldest(session: nox.Session) -> None:
     """Run the library's tests on Python 3.10, with the oldest version of every dependency."""
-    session.install(".[numpy]", *floors("numpy"), *group("test"))
+    session.install(".[numpy]", *floors(DEPENDENCIES + EXTRAS["numpy"]), *group("test"))
     pytest(session, *WITHOUT_TOOLS)
 
 
@@ -137,7 +137,7 @@ def install(session: nox.Session, source: str) -> None:
 def pinned(session: nox.Session) -> None:
     """Generate from existing modules beside protobuf 3.20.3, with the generator's oldest tools."""
     schemas = ["onnx==1.14.1", "numpy<2"]
-    session.install(".", "protobuf==3.20.3", *floors("codegen-modules"), *schemas)
+    session.install(".", "protobuf==3.20.3", *floors(EXTRAS["codegen-modules"]), *schemas)
     with tempfile.TemporaryDirectory() as folder, session.chdir(folder):
         table = session.run("geattr", "generate", "--draft", "onnx", silent=True)
         Path("draft.toml").write_text(str(table), encoding="utf-8")

@@ -91,7 +91,7 @@ def _draft(schema: str, include: Sequence[str], value: str | None) -> int:
 
 
 def _generate(table: str | None, headers: Sequence[Path], out: Path, check: bool) -> int:
-    from .jobs import package_name, table_files
+    from .user_package import package_name, table_files
     from .ops.package import header_files
     from .output import write_or_check
 

@@ -18,16 +18,17 @@ _TABLES = {"geattr": "ge", "geattr.domi": "domi"}
 def regenerate(*, check: bool) -> bool:
     """Write the files, or with `check` print their drift. Return whether none is left."""
     with _only_the_runtime():
-        from .jobs import package_files
         from .output import write_or_check
+        from .package import make_package
         from .render import Origin
 
-        plans = {}
+        packages = {}
         files: dict[Path, str] = {}
         for import_name, name in _TABLES.items():
             table = f"codegen/tables/{name}.toml"
-            package = package_files(str(_ROOT / table), Origin(table, COMMAND))
-            plans[import_name] = package.plan
+            package = packages[import_name] = make_package(
+                str(_ROOT / table), Origin(table, COMMAND)
+            )
             files |= {_GENERATED / name / file: text for file, text in package.files.items()}
         if not write_or_check(files, check=check, fix=COMMAND):
             return False
@@ -38,7 +39,7 @@ def regenerate(*, check: bool) -> bool:
 
     if not write_or_check(own_files(_GENERATED, COMMAND), check=check, fix=COMMAND):
         return False
-    reference = render_reference(plans, Origin("the source", COMMAND))
+    reference = render_reference(packages, Origin("the source", COMMAND))
     return write_or_check({_ROOT / "docs" / "reference.md": reference}, check=check, fix=COMMAND)
 
 

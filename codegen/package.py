@@ -7,20 +7,39 @@ import os
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from geattr import runtime
 
 from .errors import GenerationError
 from .fields import is_usable
 from .pb2_modules import importable
-from .plan import Plan
+from .plan import Plan, load_schema, make_plan
 from .render import Origin, render, tidy, version_check
+from .table import Source, find_table, read_table
 from .tools import run
 
 
-def render_package(plan: Plan, origin: Origin) -> dict[str, str]:
+class Package(NamedTuple):
+    """A package of accessors in memory, with what it was made from."""
+
+    source: Source
+    plan: Plan
+    files: dict[str, str]
+
+
+def make_package(table_name: str, origin: Origin) -> Package:
+    """Read a table, check it against its schema, and render its package."""
+    try:
+        table = read_table(find_table(table_name))
+        plan = make_plan(table, load_schema(table.source))
+        return Package(table.source, plan, _render(plan, origin))
+    except GenerationError as error:
+        raise error.at(origin.source) from None
+
+
+def _render(plan: Plan, origin: Origin) -> dict[str, str]:
     """Return each file of the package by name."""
     context = {"plan": plan, "imports": plan.schema.names.imports(), "runtime": runtime.__all__}
     modules = {
@@ -56,14 +75,14 @@ def _functions(source: str) -> list[str]:
     ]
 
 
-def check_imports(files: Mapping[str, str], folder: Path) -> None:
+def check_imports(package: Package) -> None:
     """Import a package in a new process, before any of it is written where it belongs."""
     program = "try: import _on_trial\nexcept Exception as error: raise SystemExit(repr(error))"
-    with tempfile.TemporaryDirectory() as scratch, importable(folder):
-        package = Path(scratch) / "_on_trial"
-        package.mkdir()
-        for name, text in files.items():
-            (package / name).write_text(text, encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch, importable(package.source.folder):
+        folder = Path(scratch) / "_on_trial"
+        folder.mkdir()
+        for name, text in package.files.items():
+            (folder / name).write_text(text, encoding="utf-8")
         search_path = os.pathsep.join(str(Path(entry).resolve()) for entry in sys.path)
-        command = [sys.executable, "-B", "-c", program]
-        run("importing the package", command, cwd=package.parent, PYTHONPATH=search_path)
+        command = [sys.executable, "-c", program]
+        run("importing the package", command, cwd=folder.parent, PYTHONPATH=search_path)

@@ -40,4 +40,5 @@ def run(name: str, command: Sequence[str], cwd: Path, **environment: str) -> Non
         check=False,
     )
     if done.returncode:
-        raise GenerationError(f"{name} failed:\n{(done.stderr or done.stdout).strip()}")
+        lines = (done.stderr or done.stdout).strip().splitlines() or [""]
+        raise GenerationError(*(f"{name} failed: {line}" for line in lines))

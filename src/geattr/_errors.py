@@ -14,15 +14,14 @@ _SHORT.maxlevel = 3
 
 
 class GeAttrError(Exception):
-    """The base of our errors. Each subclass is also the builtin that fits it.
-
-    `problem` says what was expected and what was found, and `place` says where.
-    """
+    """The base of our errors. Each subclass is also the builtin error that fits it."""
 
     def __init__(self, problem: str, place: str = "") -> None:
         super().__init__(problem)
-        self.problem = problem
-        self.place = place
+        self.problem: str = problem
+        """What was expected, and what was found."""
+        self.place: str = place
+        """Where it happened, such as `op 'conv1', attribute 'strides'`."""
 
     def at(self: _E, place: str) -> _E:
         """Name the place that encloses the one already known, and return this error."""
@@ -38,8 +37,10 @@ class _UnknownNameError(GeAttrError):
 
     def __init__(self, problem: str, name: str = "", known: Iterable[str] = ()) -> None:
         super().__init__(problem)
-        self.wanted = name
-        self.known = tuple(known)
+        self.wanted: str = name
+        """The name that was asked for."""
+        self.known: tuple[str, ...] = tuple(known)
+        """The names that are there."""
 
     def __str__(self) -> str:
         return super().__str__() + suggestion(self.wanted, self.known)
@@ -66,7 +67,7 @@ class ItemIndexError(GeAttrError, IndexError):
 
 
 class AmbiguousNameError(GeAttrError, LookupError):
-    """Several ops, or several elements of a list, have that name."""
+    """Several ops, attributes or elements of a list have that name."""
 
 
 class FormatError(GeAttrError, ValueError):
@@ -78,11 +79,12 @@ class PathSyntaxError(GeAttrError, ValueError):
 
 
 class RecordError(GeAttrError, ValueError):
-    """A record has bad fields. `errors` holds one error for each."""
+    """A record has bad fields."""
 
     def __init__(self, problem: str, errors: Iterable[GeAttrError] = ()) -> None:
         super().__init__(problem)
-        self.errors = tuple(errors)
+        self.errors: tuple[GeAttrError, ...] = tuple(errors)
+        """One error for each bad field."""
 
     def __str__(self) -> str:
         return "\n  ".join([super().__str__(), *map(str, self.errors)])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, cast
 
 from google.protobuf import descriptor_pool, message_factory
@@ -45,13 +45,19 @@ def load_messages(
 
 def class_for(descriptor: Descriptor) -> type[Message]:
     """Return the class of a message, in any pool."""
-    # Protobuf before 4.22 has only the second spelling, and from 6 on only the first.
-    factory: Any = message_factory
-    if hasattr(factory, "GetMessageClass"):
+    if hasattr(message_factory, "GetMessageClass"):
         return message_factory.GetMessageClass(descriptor)
-    return cast(
-        "type[Message]", factory.MessageFactory(descriptor.file.pool).GetPrototype(descriptor)
-    )
+    # Before 4.22, a factory knows only the classes that it made, and would replace any other.
+    try:
+        cls: type[Message] = cast(Any, descriptor)._concrete_class
+    except (AttributeError, TypeError, KeyError):
+        cls = _old_factory(descriptor.file.pool).GetPrototype(descriptor)
+    return cls
+
+
+@cache
+def _old_factory(pool: descriptor_pool.DescriptorPool) -> Any:
+    return message_factory.MessageFactory(pool)
 
 
 def message_class(relative: type[Message], full_name: str) -> Any:

@@ -479,7 +479,7 @@ def get_attr_graph(
 def add_attr_list_list_int(
     attrs: MessageMap[str, AttrDef], key: str, value: Values[Values[int | NumpyScalar[int]]]
 ) -> None:
-    """Store the list of list of int value, replacing whatever the key held."""
+    """Store a whole list of list of int, replacing whatever the key held."""
     try:
         encoded = LIST_LIST_INT.encode(value)
         LIST_LIST_INT.store(attrs[key], encoded)
@@ -517,7 +517,7 @@ def get_attr_list_list_int(
 def add_attr_list_list_float(
     attrs: MessageMap[str, AttrDef], key: str, value: Values[Values[float | NumpyScalar[float]]]
 ) -> None:
-    """Store the list of list of float value, replacing whatever the key held."""
+    """Store a whole list of list of float, replacing whatever the key held."""
     try:
         encoded = LIST_LIST_FLOAT.encode(value)
         LIST_LIST_FLOAT.store(attrs[key], encoded)

@@ -440,7 +440,7 @@ def get_model_attr_graph(model: ModelDef, key: str, default: object = NO_DEFAULT
 def add_model_attr_list_list_int(
     model: ModelDef, key: str, value: Values[Values[int | NumpyScalar[int]]]
 ) -> None:
-    """Store the list of list of int value, replacing whatever the key held."""
+    """Store a whole list of list of int, replacing whatever the key held."""
     try:
         encoded = LIST_LIST_INT.encode(value)
         LIST_LIST_INT.store(model.attr[key], encoded)
@@ -476,7 +476,7 @@ def get_model_attr_list_list_int(model: ModelDef, key: str, default: object = NO
 def add_model_attr_list_list_float(
     model: ModelDef, key: str, value: Values[Values[float | NumpyScalar[float]]]
 ) -> None:
-    """Store the list of list of float value, replacing whatever the key held."""
+    """Store a whole list of list of float, replacing whatever the key held."""
     try:
         encoded = LIST_LIST_FLOAT.encode(value)
         LIST_LIST_FLOAT.store(model.attr[key], encoded)

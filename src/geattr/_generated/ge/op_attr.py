@@ -440,7 +440,7 @@ def get_op_attr_graph(op: OpDef, key: str, default: object = NO_DEFAULT) -> obje
 def add_op_attr_list_list_int(
     op: OpDef, key: str, value: Values[Values[int | NumpyScalar[int]]]
 ) -> None:
-    """Store the list of list of int value, replacing whatever the key held."""
+    """Store a whole list of list of int, replacing whatever the key held."""
     try:
         encoded = LIST_LIST_INT.encode(value)
         LIST_LIST_INT.store(op.attr[key], encoded)
@@ -472,7 +472,7 @@ def get_op_attr_list_list_int(op: OpDef, key: str, default: object = NO_DEFAULT)
 def add_op_attr_list_list_float(
     op: OpDef, key: str, value: Values[Values[float | NumpyScalar[float]]]
 ) -> None:
-    """Store the list of list of float value, replacing whatever the key held."""
+    """Store a whole list of list of float, replacing whatever the key held."""
     try:
         encoded = LIST_LIST_FLOAT.encode(value)
         LIST_LIST_FLOAT.store(op.attr[key], encoded)
