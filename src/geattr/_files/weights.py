@@ -21,7 +21,6 @@ from geattr._files.constants import (
 from geattr._files.weight_files import data_in_file, part_of
 from geattr._formats import Stretch, changed_since_loading
 from geattr._generated import keys
-from geattr._generated.ge.messages import TensorDef
 from geattr._generated.ge.op_attr import get_op_attr_tensor
 from geattr._tensors import data_size_of
 from geattr.runtime import place_of
@@ -33,7 +32,7 @@ if TYPE_CHECKING:
 
     from geattr._files.ownership import Origin, Ownership
     from geattr._formats import Omissions
-    from geattr._generated.ge.messages import OpDef
+    from geattr._generated.ge.messages import OpDef, TensorDef
 
 _NOT_IN_FILE = "its data is not in this file"
 
@@ -88,13 +87,11 @@ class Weights:
 
     def array(self, op: OpDef, readers: Iterable[OpDef], *, original: bool) -> NDArray[Any]:
         """Return a constant as an array. Some early layouts show only in its readers."""
-        from geattr._tensors.arrays import to_array
+        from geattr._tensors.arrays import described_array
 
         data = self.read(op)
         with naming(op):
-            tensor = TensorDef()
-            tensor.desc.MergeFromString(const_descriptor(op).SerializeToString())
-            return to_array(tensor, data, original=original, consumers=readers)
+            return described_array(const_descriptor(op), data, original, readers)
 
     def copy(self, op: OpDef) -> OpDef:
         """Return a copy of a constant that holds its own data."""
