@@ -70,7 +70,7 @@ FAULTS_IN_AN_OP = [
     ("output_desc { layout: 'nhwc' }", "output_desc[0].layout", "did you mean 'NHWC'"),
     (f"output_desc {{ layout: 'NHWC' {attr('format_for_int', 'i: 0')} }}", "output_desc[0].layout", "says NHWC, but GE reads NCHW"),
     (f"output_desc {{ {attr('format_for_int', 's: `ND`')} }}", 'output_desc[0].attr["format_for_int"]', "GE reads 0"),
-    (f"output_desc {{ {attr('origin_format', 's: `ND`')} {attr('origin_format_for_int', 'i: 1')} }}", 'output_desc[0].attr["origin_format"]', "reads NHWC"),
+    (f"output_desc {{ {attr('origin_format', 's: `NCHW`')} {attr('origin_format_for_int', 'i: 1')} }}", 'output_desc[0].attr["origin_format"]', "reads NHWC"),
     (f"output_desc {{ {attr('origin_data_type', 's: `DT_FLAOT`')} }}", 'output_desc[0].attr["origin_data_type"]', "'DT_FLOAT'"),
     # Edges.
     (f"input: 'conv:0' {DESCS}", "input[0]", "no op 'conv'; did you mean 'conv1'"),
@@ -90,7 +90,6 @@ FAULTS_IN_AN_OP = [
     (attr("_ir_inputs_key", "list { s: 'x' }"), 'attr["_ir_inputs_key"]', "drops both"),
     (attr("_ir_inputs_key", "list { s: 'x' }") + attr("_ir_inputs_value", "list { i: 3 }"), 'attr["_ir_inputs_key"]', "no code 3"),
     (attr("_ir_outputs_key", "list { s: 'y' }") + attr("_ir_outputs_value", "list { i: 2 }"), 'attr["_ir_outputs_key"]', "no code 2"),
-    (attr("_input_name_key", "list { s: ['x', 'x'] }") + attr("_input_name_value", "list { i: [0, 1] }"), 'attr["_input_name_key"]', "repeats 'x'"),
     (attr("_opt_input", "s: 'bias'"), 'attr["_opt_input"]', "expected list of str, found str"),
     # Subgraphs.
     ("subgraph_name: 'body'", "subgraph_name[0]", "no graph 'body'"),
@@ -121,6 +120,9 @@ def test_a_fault_in_an_op(check, fields, path, words):
     [
         (attr("_k", ""), 'attr["_k"]', "no value"),
         (attr("_output_dtypes", "list { i: 1 }"), 'attr["_output_dtypes"]', "no tag"),
+        (attr("_input_name_key", "list { s: ['x', 'x'] }") + attr("_input_name_value", "list { i: [0, 1] }"), 'attr["_input_name_key"]', "repeats 'x'"),
+        (attr("input_layout_info", "list { i: 0 s: 'NCHW' }"), 'attr["input_layout_info"]', "no tag"),
+        (f"output_desc {{ layout: 'ND' {attr('format_for_int', 'i: 29')} }}", "output_desc[0].layout", "reads FRACTAL_NZ"),
         ("output_desc { layout: 'FRACTAL_NZ_C0_64' }", "output_desc[0].layout", "not checked"),
         ("type: 'LeakyRelu' " + attr("negative_slop", "f: 1"), 'attr["negative_slop"]', "did you mean 'negative_slope'"),
         ("name: 'w' type: 'Const'", "", "the data of 1 constant, such as 'w'"),

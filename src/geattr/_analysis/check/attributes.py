@@ -20,7 +20,12 @@ if TYPE_CHECKING:
     from geattr._generated.ge.messages import AttrDef, ModelDef, OpDef
     from geattr.runtime import Kind
 
-_UNTAGGED_BY_TORCHAIR = (keys.OUTPUT_DTYPES, keys.INPUT_PLACEMENTS)
+_UNTAGGED_BY_TORCHAIR = (
+    keys.OUTPUT_DTYPES,
+    keys.INPUT_PLACEMENTS,
+    "input_layout_info",
+    "output_layout_info",
+)
 
 
 class AttributeRules:

@@ -50,7 +50,9 @@ def _check_format(
     if name not in _FORMATS:
         yield _unknown(context, path, "format", name, FORMAT_NAMES)
     elif name != read.partition(":")[0]:
-        yield context.loss(path, f"it says {written}, but GE reads {read} from {override}")
+        # torchair leaves ND in `layout` when it gives a tensor another format by number.
+        report = warning if name == "ND" else context.loss
+        yield report(path, f"it says {written}, but GE reads {read} from {override}")
 
 
 def _unknown(context: Context, path: str, noun: str, name: str, known: Collection[str]) -> Finding:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from geattr._analysis.check.findings import Finding, attribute_path, counted
+from geattr._analysis.check.findings import Finding, attribute_path, counted, warning
 from geattr._generated import keys
 
 if TYPE_CHECKING:
@@ -53,21 +53,22 @@ def check_ports(context: Context, lists: Mapping[str, AttrDef]) -> Iterator[Find
     for table in _TABLES:
         names = lists[table.names].list.s[:] if table.names in lists else []
         numbers = lists[table.numbers].list.i[:] if table.numbers in lists else []
-        if (names or numbers) and (problem := _table_problem(table, names, numbers)):
+        if problem := _why_dropped(table, names, numbers):
             key = table.names if table.names in lists else table.numbers
             yield context.loss(attribute_path(key), problem)
+        elif table.highest_code is None and len(set(names)) < len(names):
+            # torchair copies these from its descriptors, whose names may repeat.
+            [(name, _)] = Counter(names).most_common(1)
+            problem = f"it repeats {name.decode(errors='replace')!r}, and GE keeps only the first"
+            yield warning(attribute_path(table.names), problem)
 
 
-def _table_problem(table: _Table, names: list[bytes], numbers: list[int]) -> str | None:
+def _why_dropped(table: _Table, names: list[bytes], numbers: list[int]) -> str | None:
     if len(names) != len(numbers):
         return (
             f"{table.names} has {counted(len(names), 'name')} and {table.numbers} has "
             f"{counted(len(numbers), 'number')}, so GE drops both"
         )
-    if table.highest_code is not None:
-        if max(numbers) > table.highest_code:
-            return f"GE knows no code {max(numbers)} in {table.numbers}, so it drops both lists"
-    elif len(set(names)) < len(names):
-        [(name, _)] = Counter(names).most_common(1)
-        return f"it repeats {name.decode(errors='replace')!r}, and GE keeps only the first"
+    if table.highest_code is not None and max(numbers, default=0) > table.highest_code:
+        return f"GE knows no code {max(numbers)} in {table.numbers}, so it drops both lists"
     return None
