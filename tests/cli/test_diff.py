@@ -124,6 +124,7 @@ def test_a_list_of_messages_is_compared_element_by_element(model):
         ({"list": {}}, {"list": {"val_type": 2}}),
         ({"list": {"val_type": 1}}, {"list": {"val_type": 2}}),
         ({"list": {"val_type": 98}}, {"list": {"val_type": 99}}),
+        ({"list": {"i": [1], "f": [1]}}, {"list": {"i": [1], "f": [1], "val_type": 99}}),
         ({"list": {"i": [1], "val_type": 2}}, {"list": {"i": [1], "f": [1], "val_type": 2}}),
         ({"td": {}}, {"t": {}}),
     ],
@@ -146,12 +147,23 @@ def test_ignore_goes_by_the_names_in_a_path(model):
 
 
 def test_an_int_that_means_a_data_type_is_shown_by_name(run, model, written):
-    cast = model.graph[0].op.add(name="cast", type="Cast", attr={"dst_type": {"i": 0}})
+    cast = model.graph[0].op.add(
+        name="cast",
+        type="Cast",
+    )
+    cast.attr["dst_type"].i = 0
     old = written(wire(model), "old")
     cast.attr["dst_type"].i = 1
     assert '~ attr["dst_type"]: FLOAT -> FLOAT16' in run(
         "diff", old, written(wire(model)), status=1
     )
+
+
+def test_a_float_is_printed_in_its_fewest_digits(run, model, written):
+    model.graph[0].op[3].attr["negative_slope"].f = 0.2
+    path = written(wire(model))
+    assert "0.1 -> 0.2\n" in run("diff", EXAMPLE, path, status=1)
+    assert run("diff", EXAMPLE, path, "--json", status=1)[0]["new"] == 0.2
 
 
 def test_a_change_keeps_its_values_when_the_model_is_edited(model):

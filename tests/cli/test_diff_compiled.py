@@ -86,10 +86,12 @@ def test_a_conversion_equals_its_source(run, om, written, tmp_path, capsys):
 
 def dynamic(*, memory=1, tasks=b"t", in_root=1, in_copy=1):
     def graph(axis):
-        return {"name": "sub", "op": [{"name": "a", "attr": {"axis": {"i": axis}}}]}
+        return {"name": "sub", "op": [{"name": "a", "attr": {"axis": geattr.AttrDef(i=axis)}}]}
 
     root = geattr.ModelDef(graph=[{"name": "root", "op": [{"name": "call"}]}, graph(in_root)])
-    compiled = geattr.ModelDef(graph=[graph(in_copy)], attr={"memory_size": {"i": memory}})
+    compiled = geattr.ModelDef(
+        graph=[graph(in_copy)], attr={"memory_size": geattr.AttrDef(i=memory)}
+    )
     return container([(0, wire(root))], [(0, wire(compiled)), (TASKS, tasks)])
 
 
@@ -124,9 +126,9 @@ def test_flow_models(compare, model, om):
 
 
 def with_weight_file(*, held):
-    attr = {"location": {"s": b"weight/w"}, "length": {"i": 4}}
+    attr = {"location": geattr.AttrDef(s=b"weight/w"), "length": geattr.AttrDef(i=4)}
     graph = {"name": "inner", "op": [{"name": "w", "type": "FileConstant", "attr": attr}]}
-    outer = {"name": "outer", "op": [{"name": "call", "attr": {"body": {"g": graph}}}]}
+    outer = {"name": "outer", "op": [{"name": "call", "attr": {"body": geattr.AttrDef(g=graph)}}]}
     return wire(geattr.ModelDef(graph=[outer if held else graph]))
 
 

@@ -15,7 +15,7 @@ def graph(*lines):
     ops = []
     for line in lines:
         name, op_type, *rest = line.split()
-        attr = {"k": {"i": int(rest[0][1:])}} if rest and rest[0][0] == "=" else {}
+        attr = {"k": geattr.AttrDef(i=int(rest[0][1:]))} if rest and rest[0][0] == "=" else {}
         inputs = [each if ":" in each else f"{each}:0" for each in rest if each[0] != "="]
         ops.append({"name": name, "type": op_type, "input": inputs, "attr": attr})
     return geattr.ModelFile(geattr.ModelDef(graph=[{"op": ops}]))

@@ -92,9 +92,9 @@ def test_every_edit_of_a_model_with_every_kind():
     tensor = {"desc": {"shape": {"dim": [1]}}, "data": b"1"}
     graph = {
         "name": "held",
-        "op": [{"name": "c", "type": "Const", "attr": {"value": {"t": tensor}}}],
+        "op": [{"name": "c", "type": "Const", "attr": {"value": geattr.AttrDef(t=tensor)}}],
     }
-    named = {"attr": {"f": {"f": 0.0}}}
+    named = {"attr": {"f": geattr.AttrDef(f=0.0)}}
     values = [
         {"s": b"s"}, {"i": 0}, {"b": False}, {"bt": b""}, {"dt": 1}, {"expression": b"e"}, {},
         {"t": tensor}, {"td": {}}, {"g": graph}, {"func": named}, {"list": {}},
@@ -103,15 +103,18 @@ def test_every_edit_of_a_model_with_every_kind():
         {"list_list_int": {"list_list_i": [{"list_i": [1]}]}},
         {"list_list_float": {"list_list_f": [{"list_f": [0.0]}]}},
     ]  # fmt: skip
-    shapes = {"symbol_to_value": {"s0": 0}, "value_to_symbol": {1: {"symbols": ["s0"]}}}
+    shapes = {
+        "symbol_to_value": {"s0": 0},
+        "value_to_symbol": {1: geattr.SymbolInfoDef(symbols=["s0"])},
+    }
     groups = {
-        "other_group_def": {"attr": {"k": {"i": 0}}},
+        "other_group_def": {"attr": {"k": geattr.AttributeDef(i=0)}},
         "attr_group_def": [{"shape_env_attr_group": shapes}, {"tensor_attr_group": {}}],
     }
     ops = [
         {"name": "dynamic_const_0", "type": "Const"},
         {"name": "a", "input": ["dynamic_const_0:0", "", "dynamic_const_0:-1"], "attr_groups": groups},
-        {"name": "b", "attr": {str(number): value for number, value in enumerate(values)}},
+        {"name": "b", "attr": {str(number): geattr.AttrDef(**value) for number, value in enumerate(values)}},
     ]  # fmt: skip
     model = geattr.ModelDef(graph=[{"op": ops, "output": ["a:0"]}, {"name": "sub"}])
     for seed, edit in enumerate(every_edit(model)):

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import click
 
 from geattr._analysis.diff import Change, DiffStat
 from geattr._cli import options
 from geattr._cli.screen import Screen
+from geattr._generated.ge.kinds import FLOAT
 from geattr._literals import to_text
+from geattr.runtime import shortest_float32
 
 SIGNS = {"added": "+", "removed": "-", "changed": "~", "unknown": "?"}
 STYLES = {"added": "green", "removed": "red", "changed": "yellow", "unknown": "magenta"}
@@ -23,6 +27,23 @@ ignore_option = click.option(
 )
 
 
+def with_short_floats(value: object) -> Any:
+    """Return a result with each float in its fewest digits. GE's schema has only float32s."""
+    match value:
+        case float():
+            return shortest_float32(value)
+        case tuple() if hasattr(value, "_make"):
+            return value._make(map(with_short_floats, value))
+        case list() | tuple():
+            return [with_short_floats(item) for item in value]
+    return value
+
+
+def value_text(value: object, whole: bool) -> str:
+    """Return a value on one line."""
+    return to_text(value, FLOAT, whole=whole, quoted=True)
+
+
 def print_change(screen: Screen, change: Change, indent: str, *, whole: bool) -> None:
     """Print one change on one line."""
     text = _describe(change, whole)
@@ -35,14 +56,10 @@ def _describe(change: Change, whole: bool) -> str:
         sides = f"in both, {old}" if old == new else _by_side(old, new)
         return f"{path}: not compared; {sides}"
     if kind == "changed":
-        before, after = (
-            to_text(old, whole=whole, quoted=True),
-            to_text(new, whole=whole, quoted=True),
-        )
-        return f"{path}: {before} -> {after}"
+        return f"{path}: {value_text(old, whole)} -> {value_text(new, whole)}"
     value = new if kind == "added" else old
     if path:
-        return f"{path}: {to_text(value, whole=whole, quoted=True)}"
+        return f"{path}: {value_text(value, whole)}"
     return f"the graph, of {value} ops" if op is None else f"op {op} ({value})"
 
 

@@ -8,7 +8,7 @@ import click
 
 from geattr._analysis.diff import Change, DiffStat, diff, diff_stat
 from geattr._cli import options
-from geattr._cli.changes import SIGNS, by_type, ignore_option, print_change
+from geattr._cli.changes import SIGNS, by_type, ignore_option, print_change, with_short_floats
 from geattr._cli.screen import Screen, progress
 
 
@@ -38,7 +38,7 @@ def diff_command(
         compiled = new if before.header is None else old
         options.remark(f"Only {compiled} is an .om, so only it has a header, tasks and kernels.")
     if as_json:
-        options.print_json(diff_stat(changes) if stat else changes)
+        options.print_json(diff_stat(changes) if stat else with_short_floats(changes))
     elif changes and stat:
         _print_stat(Screen(), diff_stat(changes), whole=full)
     elif changes:

@@ -10,9 +10,15 @@ import click
 from geattr._analysis.diff import DiffStat
 from geattr._analysis.history import Revision, StageStat, history
 from geattr._cli import options
-from geattr._cli.changes import SIGNS, headline, ignore_option, print_change
+from geattr._cli.changes import (
+    SIGNS,
+    headline,
+    ignore_option,
+    print_change,
+    value_text,
+    with_short_floats,
+)
 from geattr._cli.screen import Screen, progress
-from geattr._literals import to_text
 
 _WORDS = {"first": "first has", "fused": "fused it into"}
 _MOST_PATHS = 3
@@ -44,7 +50,7 @@ def history_command(
 
         entries = history(folder, target, ignore=ignore, progress=count)
     if as_json:
-        options.print_json(entries)
+        options.print_json(with_short_floats(entries))
     else:
         _print_by_graph(Screen(), entries, full=full)
     unread = [entry.stage for entry in entries if entry.stage.problem]
@@ -87,6 +93,4 @@ def _print_revision(screen: Screen, revision: Revision, has_values: bool, *, who
     for change in changes:
         print_change(screen, change, "    ", whole=whole)
     if has_values and not changes and event != "removed":
-        screen.line(
-            f"    {'no value' if value is None else to_text(value, whole=whole, quoted=True)}"
-        )
+        screen.line(f"    {'no value' if value is None else value_text(value, whole)}")

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from geattr._analysis.diff.changes import ChangeKind, kind_of_change
 from geattr._analysis.diff.equality import digest
 from geattr._errors import GeAttrError
-from geattr._files import LeftOutError, is_external
+from geattr._files import FILE_CONSTANT, LeftOutError, is_external
 from geattr._generated import keys
 
 if TYPE_CHECKING:
     from geattr._files import ModelFile
-    from geattr._generated.ge.messages import OpDef
+    from geattr._generated.ge.messages import ModelDef, OpDef
+
+_MOST_BYTES_TO_SEARCH = 1 << 20
 
 
 class DataChange(NamedTuple):
@@ -26,6 +28,17 @@ class DataChange(NamedTuple):
 def has_data_outside(file: ModelFile[Any, Any, Any], constant: OpDef) -> bool:
     """Return whether a constant's data may be in a weight file or in WEIGHTS_DATA."""
     return is_external(constant) or (file.format_info.is_compiled and keys.VALUE in constant.attr)
+
+
+def may_name_weight_files(model: ModelDef) -> bool:
+    """Return `False` only if no op does, however deep. It is quicker than a walk of the model."""
+    inline_size = 0
+    for op in (op for graph in model.graph for op in graph.op[:] if keys.VALUE in op.attr):
+        inline_size += len(op.attr[keys.VALUE].t.data)
+        if inline_size > _MOST_BYTES_TO_SEARCH:
+            return True
+    wire = model.SerializeToString()
+    return FILE_CONSTANT.encode() in wire or keys.LOCATION.encode() in wire
 
 
 def compare_data(

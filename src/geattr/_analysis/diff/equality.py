@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 import hashlib
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sized
 from typing import Any
 
 from google.protobuf.message import Message
@@ -13,9 +13,12 @@ from google.protobuf.message import Message
 from geattr._generated.ge.messages import AttrDef
 
 try:
-    from google.protobuf.unknown_fields import UnknownFieldSet as _unknown_field_set
+    from google.protobuf.unknown_fields import UnknownFieldSet
 except ImportError:  # Protobuf 3.20
-    _unknown_field_set = operator.methodcaller("UnknownFields")  # type: ignore[assignment, misc]
+    UnknownFieldSet = operator.methodcaller("UnknownFields")  # type: ignore[assignment, misc]
+
+unknown_field_set: Callable[[Message], Sized] = UnknownFieldSet
+"""It is empty unless the message itself has fields that its schema lacks."""
 
 
 def _same_wire_form(old: Message, new: Message) -> bool:
@@ -41,8 +44,6 @@ def same_values(old: object, new: object) -> bool:
 
 def unknown_bytes(message: Message) -> bytes:
     """Return the fields of a message itself that its schema lacks, as they are stored."""
-    if not _unknown_field_set(message):
-        return b""
     rest = copy.deepcopy(message)
     for field, _ in rest.ListFields():
         rest.ClearField(field.name)

@@ -8,13 +8,15 @@ from itertools import zip_longest
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
-from geattr._analysis.diff.changes import Change, Ignored, kind_of_change, snapshot
-from geattr._analysis.diff.constants import compare_data, has_data_outside
+from geattr._analysis.diff.changes import Change, Ignored, kind_of_change
+from geattr._analysis.diff.constants import compare_data, has_data_outside, may_name_weight_files
 from geattr._analysis.diff.equality import identical
 from geattr._analysis.diff.fields import DATA_PATH, FieldComparer, renumber_ports
 from geattr._analysis.diff.pairing import pair_by, pair_ops
+from geattr._analysis.diff.rules import Rules
+from geattr._analysis.diff.values import data_type_keys, lacks_value, with_data_types
 from geattr._files import is_constant, is_external
-from geattr.runtime import schema_of, schema_of_value
+from geattr.runtime import schema_of
 
 if TYPE_CHECKING:
     from geattr._files import ModelFile
@@ -35,12 +37,13 @@ class GraphComparer:
         self._old, self._new, self._same_weights_data = old, new, same_weights_data
         self.changes: list[Change] = []
         self.ignored = ignored
-        self.old_reader = schema_of(type(old.model)).reader
-        self.new_reader = schema_of(type(new.model)).reader
+        self.decode_old = schema_of(type(old.model)).decode
+        self.decode_new = schema_of(type(new.model)).decode
 
         omissions = old.omissions, new.omissions
         self.omitted = old.omissions.fields | new.omissions.fields
         self.float_digits = min(filter(None, [each.float_digits for each in omissions]), default=0)
+        self.rules = Rules(FieldComparer.WAYS, ignored, self.omitted)
         self._only_roots = any(each.subgraphs for each in omissions)
         self._compares_data = not ignored.any_of("attr", "value", "data")
 
@@ -50,6 +53,8 @@ class GraphComparer:
 
         Identical ones do if they hold a graph with a constant whose data is kept somewhere else.
         """
+        if not self._may_have_data_outside:
+            return identical
         listed = {id(graph): graph for model in self._old.models for graph in model.graph}
         held = (graph for graph in self._old.graphs() if id(graph) not in listed)
         if any(self._has_data_outside(op, op) for graph in held for op in graph.op):
@@ -84,7 +89,7 @@ class GraphComparer:
             self.changes.append(Change(kind_of_change(old, new), name, None, "", *counts))
             return {}
         if self.can_skip(old, new):
-            for number, op in enumerate(old.op[:]):
+            for number, op in enumerate(old.op[:] if self._may_have_data_outside else ()):
                 if is_constant(op):
                     self.ops(op, new.op[number], name, {}, known_identical=True)
             return {}
@@ -119,26 +124,22 @@ class GraphComparer:
         fields = FieldComparer(self, graph, renumbered, (old, new))
         fields.skips_data = reads_data
         if not is_identical:
+            start = len(self.changes)
             fields.messages("", old, new)
+            if data_type_keys(new.type):
+                self.changes[start:] = [with_data_types(c, old, new) for c in self.changes[start:]]
         if reads_data and (found := compare_data(self._old, old, self._new, new)):
             fields.report(found.kind, DATA_PATH, found.old, found.new)
 
-    def decode(self, attr: AttrDef | None) -> object:
-        """Return a copy of an attribute's value."""
-        return None if attr is None else snapshot(_schema_for(attr).decode(attr))
-
-    def decode_with_kinds(self, old: AttrDef, new: AttrDef) -> tuple[object, object]:
-        """Return values of two kinds, as `AttrValue`s if only those tell them apart."""
-        before, after = self.decode(old), self.decode(new)
-        if repr(before) != repr(after):
-            return before, after
-        return tuple(_schema_for(attr).value_class.view(attr).copy() for attr in (old, new))
-
     def may_be_left_out(self, old: AttrDef, new: AttrDef) -> bool:
-        """Return whether an attribute has no value in a format that drops some values."""
-        return (self._old.omissions.empty_values and self.old_reader.is_empty(old)) or (
-            self._new.omissions.empty_values and self.new_reader.is_empty(new)
-        )
+        """Return whether a format may have dropped the value of one of two attributes."""
+        return lacks_value(old, self._old.omissions) or lacks_value(new, self._new.omissions)
+
+    @cached_property
+    def _may_have_data_outside(self) -> bool:
+        """Whether that may be so of a constant that is identical in the two files."""
+        is_compiled = self._old.format_info.is_compiled or self._new.format_info.is_compiled
+        return is_compiled or any(map(may_name_weight_files, self._old.models))
 
     def _one_op(self, old: OpDef | None, new: OpDef | None, graph: str) -> None:
         types = [None if op is None else op.type for op in (old, new)]
@@ -154,7 +155,3 @@ class GraphComparer:
             and self._compares_data
             and (has_data_outside(self._old, old) or has_data_outside(self._new, new))
         )
-
-
-def _schema_for(attr: AttrDef) -> Any:
-    return schema_of_value(attr.DESCRIPTOR)

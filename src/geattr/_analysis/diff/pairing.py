@@ -47,9 +47,15 @@ def pair_by(
 def pair_ops(old: GraphDef, new: GraphDef) -> Pairing:
     """Pair ops by name, or by their place in the graph if the compiler generated the name."""
     old_ops, new_ops = old.op[:], new.op[:]
-    by_name = pair_by(attrgetter("name"), old_ops, new_ops)
-    old_counts, new_counts = (Counter(filter(is_generated, names_in(each))) for each in (old, new))
-    if not (old_counts and new_counts):
+    old_names, new_names = names_in(old), names_in(new)
+    by_name: list[tuple[OpDef | None, OpDef | None]] = (
+        list(zip(old_ops, new_ops, strict=True))
+        if old_names == new_names
+        else pair_by(attrgetter("name"), old_ops, new_ops)
+    )
+    old_counts = Counter(filter(is_generated, old_names))
+    new_counts = old_counts and Counter(filter(is_generated, new_names))
+    if not new_counts:
         return Pairing(by_name, {})
 
     # An edge cannot say which of two ops of one name it means, so such ops have no place.
