@@ -13,13 +13,14 @@ from geattr._files.kernel_files import save_kernels
 from geattr._files.kernel_uses import kernel_names
 from geattr._files.kernels import Kernel
 from geattr._files.loading import load
-from geattr._files.model_file import ModelFile
+from geattr._files.model_file import AnyModelFile, ModelFile
 from geattr._files.weight_files import OutsideFolderError
 from geattr._files.weights import ConstLocation, naming
 
 __all__ = [
     "CONST_TYPES",
     "FILE_CONSTANT",
+    "AnyModelFile",
     "ConstLocation",
     "Kernel",
     "LeftOutError",

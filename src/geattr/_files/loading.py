@@ -5,10 +5,10 @@ from __future__ import annotations
 import os
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, overload
 
 from geattr._errors import FormatError
-from geattr._files.model_file import ModelFile
+from geattr._files.model_file import AnyModelFile, ModelFile
 from geattr._files.ownership import Ownership
 from geattr._files.schemas import model_class_of
 from geattr._files.source import Source
@@ -27,7 +27,7 @@ def load(path: str | os.PathLike[str], *, schema: None = None) -> ModelFile: ...
 def load(
     path: str | os.PathLike[str], *, schema: SchemaPackage[ModelT, GraphT, OpT]
 ) -> ModelFile[ModelT, GraphT, OpT]: ...
-def load(path: str | os.PathLike[str], *, schema: object = None) -> ModelFile[Any, Any, Any]:
+def load(path: str | os.PathLike[str], *, schema: object = None) -> AnyModelFile:
     """Open a model file, such as an `.om` model, an `.air` graph or a text dump.
 
     With `schema`, a package generated from a newer `ge_ir.proto`, the messages are that package's.

@@ -36,18 +36,16 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
         self: ModelFile[ModelDef, GraphDef, OpDef],
         model: ModelDef | Graph,
         *,
-        weights_from: ModelFile[Any, Any, Any] | None = None,
+        weights_from: AnyModelFile | None = None,
     ) -> None: ...
     @overload
     def __init__(
         self: ModelFile[Any, Any, Any],
         model: Message | Source,
         *,
-        weights_from: ModelFile[Any, Any, Any] | None = None,
+        weights_from: AnyModelFile | None = None,
     ) -> None: ...
-    def __init__(
-        self, model: object, *, weights_from: ModelFile[Any, Any, Any] | None = None
-    ) -> None:
+    def __init__(self, model: object, *, weights_from: AnyModelFile | None = None) -> None:
         """Wrap a model that you built, or put a copy of a `Graph` into a new model.
 
         If its constants are copies of a loaded file's, give that file as `weights_from`.
@@ -220,3 +218,7 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
 
     def _op_def(self, op: OpT | str) -> OpDef:
         return self._search.op(op) if isinstance(op, str) else cast("OpDef", op)
+
+
+AnyModelFile = ModelFile[Any, Any, Any]
+"""A file with the messages of any copy of GE's schema."""
