@@ -50,7 +50,7 @@ def class_for(descriptor: Descriptor) -> type[Message]:
     # Before 4.22, a factory knows only the classes that it made, and would replace any other.
     try:
         cls: type[Message] = cast(Any, descriptor)._concrete_class
-    except (AttributeError, TypeError, KeyError):
+    except (AttributeError, SystemError, TypeError):  # Each backend says "none yet" its own way.
         cls = _old_factory(descriptor.file.pool).GetPrototype(descriptor)
     return cls
 
