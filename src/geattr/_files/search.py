@@ -9,7 +9,6 @@ from geattr._errors import MissingError
 from geattr._files.constants import is_constant
 from geattr._generated import keys
 from geattr._graph import Graph, OpFinder, PlacedGraph, data_inputs, graphs_in, listed_graphs
-from geattr._paths import Step, parse
 
 if TYPE_CHECKING:
     from geattr._formats import Contents
@@ -47,6 +46,8 @@ class Search:
 
     def locate(self, path: str, number: int | None) -> tuple[ModelDef, str]:
         """Do the work of `ModelFile.locate`."""
+        from geattr._paths import Step, parse  # Most commands take no path, and start sooner.
+
         model = self._contents.model_at(number or 0).model
         match parse(path):
             case [Step(is_name=True, key="op"), Step(is_name=False, key=str(name)), *_]:
