@@ -83,7 +83,7 @@ def merged_span(desc: TensorDescriptor) -> Span | None:
         offset = get_attr_int(attrs, keys.MERGED_OFFSET)
     elif not (offset := get_attr_int(attrs, keys.DATA_OFFSET, desc.data_offset)):
         return None
-    return Span(offset, get_attr_int(attrs, "weight_size", desc.weight_size))
+    return Span(offset, get_attr_int(attrs, keys.WEIGHT_SIZE, desc.weight_size))
 
 
 def file_reference(op: OpDef) -> FileReference | None:

@@ -20,7 +20,7 @@ _ZERO_COUNTS = (
     keys.STREAM_NUM,
     keys.EVENT_NUM,
     keys.LABEL_NUM,
-    "weight_size",
+    keys.WEIGHT_SIZE,
 )
 _TARGET_TYPE = b"MINI"
 
