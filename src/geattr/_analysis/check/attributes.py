@@ -76,18 +76,16 @@ class AttributeRules:
             return []
         findings = [*check_formats(self._context, desc), *self._check_groups(desc)]
         if attrs := desc.attr:
-            findings += self._check_all(
-                {k: attrs[k] for k in attrs if not self._is_shape(k, attrs[k])}
-            )
+            has_shape = keys.ORIGIN_SHAPE in attrs and self._is_shape(attrs[keys.ORIGIN_SHAPE])
+            skipped = keys.ORIGIN_SHAPE if has_shape else None
+            findings += self._check_all({key: attrs[key] for key in attrs if key != skipped})
         if not findings:
             self._sound_descriptors.add(wire)
         return findings
 
-    def _is_shape(self, key: str, attr: AttrDef) -> bool:
+    def _is_shape(self, attr: AttrDef) -> bool:
         """GE reads a descriptor's origin shape by name, and writes it with no tag."""
-        return key == keys.ORIGIN_SHAPE and (
-            keys.ORIGIN_SHAPE.kind.holds(attr) or self._reader.is_empty(attr)
-        )
+        return keys.ORIGIN_SHAPE.kind.holds(attr) or self._reader.is_empty(attr)
 
     def _check_groups(
         self, holder: ModelDef | GraphDef | OpDef | TensorDescriptor
@@ -97,7 +95,8 @@ class AttributeRules:
         return []
 
     def _check_all(self, attrs: Mapping[str, AttrDef], *, is_nested: bool = False) -> list[Finding]:
-        return [each for key in sorted(attrs) for each in self._check(key, attrs[key], is_nested)]
+        others = [key for key in attrs if attrs[key].WhichOneof("value") not in self._plain_fields]
+        return [each for key in sorted(others) for each in self._check(key, attrs[key], is_nested)]
 
     def _check(self, key: str, attr: AttrDef, is_nested: bool = False) -> list[Finding]:
         """`is_nested` is for an attribute of a NamedAttrs, where GE forgives nothing."""
