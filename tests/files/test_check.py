@@ -46,6 +46,7 @@ def check_text(written, old, new):
 
 
 K = 'attr["k"]'
+OTHER_GROUP = "attr_groups { other_group_def { attr { key: 'k' value { i: 1 } } } }"
 FAULTS_IN_AN_OP = [
     # Attributes.
     (attr("k", "list { i: 1 }"), K, "no tag, so GE drops it"),
@@ -62,8 +63,9 @@ FAULTS_IN_AN_OP = [
     (attr("k", tensor("dtype: DT_INT32", "abc")), K + ".data", "4 bytes, not 3"),
     (attr("k", f"list {{ {tensor('dtype: DT_INT8', 'ab')} val_type: 7 }}"), K + "[0].data", "1 bytes, not 2"),
     (attr("origin_shape", "list { i: 1 }"), 'attr["origin_shape"]', "no tag"),
-    ("attr_groups { other_group_def { attr { key: 'k' value { i: 1 } } } }", "attr_groups.other_group_def", "drops"),
+    (OTHER_GROUP, "attr_groups.other_group_def", "drops"),
     # Descriptors.
+    (f"output_desc {{ {OTHER_GROUP} }}", "output_desc[0].attr_groups.other_group_def", "drops"),
     (f"input_desc {{}} input_desc {{ {attr('k', 'list { b: true }')} }}", "input_desc[1]." + K, "no tag"),
     (f"output_desc {{ {attr('_input_name_key', 'list { s: `x` }')} }}", 'output_desc[0].attr["_input_name_key"]', "no tag"),
     ("output_desc { layout: 'NCWH' }", "output_desc[0].layout", "did you mean 'NCHW'"),
@@ -146,6 +148,7 @@ def test_a_warning_in_an_op(check, fields, path, words):
         f"output_desc {{ layout: 'FORMAT_RESERVED' {attr('origin_shape', 'list { i: 1 }')} }}",
         f"output_desc {{ layout: 'FRACTAL_Z:2' {attr('format_for_int', 'i: 516')} }}",
         "type: 'Const' " + attr("value", tensor("dtype: DT_INT8 shape { dim: 0 }")),
+        "type: 'BatchMatMul' " + attr("adj_x1", "b: true") + attr("_adj_x2", "b: true"),
         "type: 'NoSuchType' " + attr("strides", "s: '1,1'"),
         "type: 'Cast' " + attr("_datadump_original_op_names", "list { s: ['a', 'b'] val_type: 1 }"),
         "type: 'Cast' " + attr("_ir_attr_names", "list { s: 'older_name' }"),
@@ -158,11 +161,11 @@ def test_a_sound_op(check, fields):
 
 def test_a_finding_says_where_it_is(check):
     findings = check(
-        "name: 'a' input: 'b:-1' " + attr("k", ""), graph=attr("k", ""), more=attr("k", "")
+        "name: 'a' input: 'b:-1' " + attr("k", ""), graph=OTHER_GROUP, more=attr("k", "")
     )
     assert [each[1:4] for each in findings] == [
         (None, None, K),
-        ("main", None, K),
+        ("main", None, "attr_groups.other_group_def"),
         ("main", "a", "input[0]"),
         ("main", "a", K),
     ]
@@ -216,6 +219,11 @@ def test_a_partition_is_dumped_without_its_subgraphs(check):
     assert_finds(findings, ("warning", "subgraph_name[0]", "not in this partition"))
 
 
+def test_a_model_with_subgraphs_is_no_partition(check):
+    ops = "name: 'if' subgraph_name: ['a', 'b']", "name: 'end' type: 'End'"
+    assert_finds(check(*ops, more=graph_with("a")), ("fault", "subgraph_name[1]", "no graph"))
+
+
 def test_a_model_needs_a_graph():
     assert_finds(geattr.check(geattr.ModelFile(geattr.ModelDef())), ("fault", "graph", "no graph"))
 
@@ -264,6 +272,11 @@ def test_ge_keeps_one_edge_for_each_number(check, first, second, is_dropped):
         for name, numbers in (("a", first), ("b", second))
     ]
     assert_finds(check(*ops), *[("fault", "input[0]", "as the one to 'a'")] * is_dropped)
+
+
+def test_each_output_numbers_its_own_edges(check):
+    fields = "input: ['relu1:0', 'relu1:-1'] " + attr(NUMBERS, "list { i: [0, 0] }")
+    assert check(fields + DESCS) == []
 
 
 FOUR_BYTES = attr("value", tensor("dtype: DT_INT32"))

@@ -1,6 +1,6 @@
 """Answers to the questions that people ask of a model file."""
 
-from geattr._analysis.check import Finding, check
+from geattr._analysis.checking import Finding, check
 from geattr._analysis.counting import Count, count_ops
 from geattr._analysis.diff import Change, DiffStat, PathStat, diff, diff_stat
 from geattr._analysis.history import Revision, Stage, StageStat, history

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.findings import Finding, attribute_path, warning
-from geattr._analysis.check.spelling import misspelt
+from geattr._analysis.checking.findings import Finding, attribute_path, warning
+from geattr._analysis.checking.spelling import misspelt
 from geattr._generated import keys
 from geattr._generated.ge.messages import DataType
 from geattr._tensors import FORMAT_NAMES, format_of, origin_format_of, recorded
@@ -14,7 +14,7 @@ from geattr._tensors import FORMAT_NAMES, format_of, origin_format_of, recorded
 if TYPE_CHECKING:
     from collections.abc import Collection
 
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import TensorDescriptor
 
 _NUMBER_KEYS = (keys.FORMAT_FOR_INT, keys.ORIGIN_FORMAT_FOR_INT, keys.TENSOR_DESC_DATA_TYPE)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from geattr._analysis.check.constants import check_size
-from geattr._analysis.check.descriptors import check_formats
-from geattr._analysis.check.findings import Finding, attribute_path, fault, under, warning
-from geattr._analysis.check.ports import PORT_KEYS, check_ports
+from geattr._analysis.checking.constants import check_size
+from geattr._analysis.checking.descriptors import check_formats
+from geattr._analysis.checking.findings import Finding, attribute_path, fault, under, warning
+from geattr._analysis.checking.ports import PORT_KEYS, check_ports
 from geattr._files import CONST_TYPES
 from geattr._generated import keys
 from geattr._generated.ge.messages import GraphDef, NamedAttrs, TensorDef, TensorDescriptor
@@ -16,7 +16,7 @@ from geattr._graph import is_a
 from geattr.runtime import ListKind
 
 if TYPE_CHECKING:
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import AttrDef, ModelDef, OpDef
     from geattr.runtime import Kind
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.findings import Finding, fault, warning
+from geattr._analysis.checking.findings import Finding, fault, warning
 from geattr._errors import suggestion
 from geattr.runtime import schema_of
 

@@ -6,12 +6,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.cycles import find_cycle, spelled_out
-from geattr._analysis.check.findings import Finding, fault, placed, warning
+from geattr._analysis.checking.cycles import find_cycle, spelled_out
+from geattr._analysis.checking.findings import Finding, fault, placed, warning
 from geattr._paths import key_step
 
 if TYPE_CHECKING:
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import GraphDef, ModelDef, OpDef
 
 _PARTITION_END = "End"

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from geattr._analysis.check.findings import Finding, attribute_path, counted, warning
+from geattr._analysis.checking.findings import Finding, attribute_path, counted, warning
 from geattr._generated import keys
 
 if TYPE_CHECKING:
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import AttrDef
     from geattr.runtime.ops import Key
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.findings import Finding, counted, fault, placed, warning
+from geattr._analysis.checking.findings import Finding, counted, fault, placed, warning
 from geattr._errors import GeAttrError, short_repr
 from geattr._files import (
     CONST_TYPES,
@@ -22,7 +22,7 @@ from geattr._graph import data_inputs
 from geattr._tensors import data_size_of, recorded, stored_form
 
 if TYPE_CHECKING:
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import GraphDef, OpDef, TensorDescriptor
 
 _DATA = 'attr["value"].data'

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.findings import Finding, counted, fault, warning
-from geattr._analysis.check.spelling import misspelt
+from geattr._analysis.checking.findings import Finding, counted, fault, warning
+from geattr._analysis.checking.spelling import misspelt
 from geattr._errors import FormatError
 from geattr._formats import serialize_model, unknown_fields
 

@@ -2,24 +2,24 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from geattr._analysis.check.attributes import AttributeRules
-from geattr._analysis.check.constants import check_constants
-from geattr._analysis.check.context import Context
-from geattr._analysis.check.edges import check_edges
-from geattr._analysis.check.findings import Finding, placed
-from geattr._analysis.check.gaps import check_gaps, without_echoes
-from geattr._analysis.check.prototypes import PrototypeRules
-from geattr._analysis.check.subgraphs import check_subgraphs
+from geattr._analysis.checking.attributes import AttributeRules
+from geattr._analysis.checking.constants import check_constants
+from geattr._analysis.checking.context import Context
+from geattr._analysis.checking.edges import check_edges
+from geattr._analysis.checking.findings import Finding, placed
+from geattr._analysis.checking.gaps import check_gaps, without_echoes
+from geattr._analysis.checking.prototypes import PrototypeRules
+from geattr._analysis.checking.subgraphs import check_subgraphs
 
 if TYPE_CHECKING:
     from types import ModuleType
 
-    from geattr._files import ModelFile
+    from geattr._files import AnyModelFile
 
 
-def check(file: ModelFile[Any, Any, Any], ops: ModuleType | None = None) -> list[Finding]:
+def check(file: AnyModelFile, ops: ModuleType | None = None) -> list[Finding]:
     """Return what GE would drop or fail on, and what could not be checked.
 
     `ops` is a package from `geattr generate --ops`. Its op types come before those of `geattr.ops`.

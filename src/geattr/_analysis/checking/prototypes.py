@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.findings import Finding, attribute_path, fault, warning
-from geattr._analysis.check.spelling import near_miss
+from geattr._analysis.checking.findings import Finding, attribute_path, fault, warning
+from geattr._analysis.checking.spelling import near_miss
 from geattr._generated import keys
 from geattr._prototypes import prototype_of, prototypes_in
 from geattr._tensors import recorded
@@ -16,7 +16,7 @@ from geattr.runtime.ops import may_have_lost_attributes
 if TYPE_CHECKING:
     from types import ModuleType
 
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import OpDef
     from geattr.runtime.ops import Attribute, Prototype
 

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from geattr._analysis.check.cycles import find_cycle, spelled_out
-from geattr._analysis.check.findings import Finding, counted, fault, placed, warning
+from geattr._analysis.checking.cycles import find_cycle, spelled_out
+from geattr._analysis.checking.findings import Finding, counted, fault, placed, warning
 from geattr._generated import keys
 from geattr._graph import CONTROL, Link, Port, links_of, parse_port
 from geattr._paths import key_step
 
 if TYPE_CHECKING:
-    from geattr._analysis.check.context import Context
+    from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import GraphDef, OpDef
 
 _EDGE_NUMBERS = keys.SRC_OUT_PEER_INDEX_FOR_GE_TXT_LOAD
