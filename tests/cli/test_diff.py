@@ -1,5 +1,6 @@
 """`geattr diff`, and the changes that it prints."""
 
+import gc
 import math
 import random
 from pathlib import Path
@@ -8,7 +9,6 @@ import pytest
 from google.protobuf import text_format
 
 import geattr
-from geattr._analysis.diff import diff_stat
 from support import EXAMPLE, wire, words
 from view_builder import atc_json, torchair_pbtxt
 
@@ -173,6 +173,11 @@ def test_a_change_keeps_its_values_when_the_model_is_edited(model):
     assert change[5].size == 1
 
 
+def test_diff_leaves_the_garbage_collector_on(model):
+    changes_between(model, model)
+    assert gc.isenabled()
+
+
 def test_diff_takes_loaded_files(model):
     with pytest.raises(geattr.KindError, match="expected a ModelFile"):
         geattr.diff(model, model)
@@ -204,6 +209,7 @@ def test_what_a_format_leaves_out_is_neither_equal_nor_changed(run, model, writt
     conv.attr["blobs"].list.bt.append(b"\x01")
     conv.attr["blobs"].list.val_type = 5
     conv.workspace.append(4)
+    conv.input_desc[0].attr_groups.attr_group_def.add().tensor_attr_group.SetInParent()
     whole, partial = written(wire(model), "whole"), written(view(model), "partial")
     [(kind, _, _, path, old, new)] = changes_between(whole, partial)
     assert (kind, path, old) == ("unknown", "omitted", None)
@@ -238,4 +244,4 @@ def test_stat(run, model, written):
     ]
     stat = run("diff", EXAMPLE, path, "--stat", "--json", status=1)
     assert stat["paths"][-1] == {"kind": "added", "path": 'attr["a[0]"]', "ops": {}, "others": 1}
-    assert diff_stat([]) == ({}, {}, {}, [])
+    assert geattr.diff_stat([]) == ({}, {}, {}, [])

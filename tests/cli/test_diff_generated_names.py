@@ -6,7 +6,6 @@ import re
 import pytest
 
 import geattr
-from geattr._analysis.diff import diff_stat
 from support import wire
 
 
@@ -71,7 +70,7 @@ def test_a_number_alone_pairs_only_ops_that_play_the_same_part():
     renamed = graph("dynamic_const_0 Const =1", "b Conv2D dynamic_const_0")
     assert ("changed", None, "dynamic_const_0", 'attr["k"]') in brief(old, renamed)
     unrelated = graph("dynamic_const_0 Const =1", "b Scale dynamic_const_0")
-    assert diff_stat(geattr.diff(old, unrelated)).removed == {"Const": 1, "Conv2D": 1}
+    assert geattr.diff_stat(geattr.diff(old, unrelated)).removed == {"Const": 1, "Conv2D": 1}
 
 
 def test_ops_that_feed_no_data_to_a_named_op():
@@ -119,6 +118,6 @@ def test_real_stages(run, shared, corpus):
 
     # Both ResNets give 54 layers a weight, and the first and last of them a bias. Shapes stay.
     files = [geattr.load(path) for path in sorted(corpus.glob("*_resnet_*"))]
-    stat = diff_stat(geattr.diff(*files))
+    stat = geattr.diff_stat(geattr.diff(*files))
     assert 162 - stat.removed["Const"] == 373 - stat.added["Const"] == 56
     assert not any("shape" in each.path for each in stat.paths)

@@ -6,7 +6,8 @@ import weakref
 import pytest
 
 import geattr
-from geattr._analysis.history import history, stages
+from geattr import history
+from geattr._analysis.history import stages
 from support import printed, words
 
 

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from geattr._analysis.diff import DiffStat
-from geattr._analysis.history import Revision, StageStat, history
+from geattr._analysis import DiffStat, Revision, StageStat, history
 from geattr._cli import options
 from geattr._cli.changes import (
     SIGNS,

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from geattr._analysis.diff.changes import ChangeKind, kind_of_change
 from geattr._analysis.diff.equality import digest
@@ -11,7 +11,7 @@ from geattr._files import FILE_CONSTANT, LeftOutError, is_external
 from geattr._generated import keys
 
 if TYPE_CHECKING:
-    from geattr._files import ModelFile
+    from geattr._files import AnyModelFile
     from geattr._generated.ge.messages import ModelDef, OpDef
 
 _MOST_BYTES_TO_SEARCH = 1 << 20
@@ -25,7 +25,7 @@ class DataChange(NamedTuple):
     new: str | None
 
 
-def has_data_outside(file: ModelFile[Any, Any, Any], constant: OpDef) -> bool:
+def has_data_outside(file: AnyModelFile, constant: OpDef) -> bool:
     """Return whether a constant's data may be in a weight file or in WEIGHTS_DATA."""
     return is_external(constant) or (file.format_info.is_compiled and keys.VALUE in constant.attr)
 
@@ -42,7 +42,7 @@ def may_name_weight_files(model: ModelDef) -> bool:
 
 
 def compare_data(
-    old_file: ModelFile[Any, Any, Any], old: OpDef, new_file: ModelFile[Any, Any, Any], new: OpDef
+    old_file: AnyModelFile, old: OpDef, new_file: AnyModelFile, new: OpDef
 ) -> DataChange | None:
     """Compare two constants' bytes, wherever each is kept."""
     if any(file.omissions.reason("TensorDef.data") for file in (old_file, new_file)):
@@ -55,7 +55,7 @@ def compare_data(
     return DataChange(kind_of_change(before, after), _describe(before), _describe(after))
 
 
-def _read(file: ModelFile[Any, Any, Any], op: OpDef) -> bytes | Exception | None:
+def _read(file: AnyModelFile, op: OpDef) -> bytes | Exception | None:
     """Return a constant's bytes, or why they cannot be read, or `None` if the file has none."""
     try:
         return file.const_data(op).tobytes()  # Bytes compare many times faster than views.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import zip_longest
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from geattr._analysis.diff.changes import Change, kind_of_change
 from geattr._analysis.diff.equality import digest
@@ -14,7 +14,7 @@ from geattr._errors import GeAttrError
 from geattr._paths import key_step
 
 if TYPE_CHECKING:
-    from geattr._files import ModelFile
+    from geattr._files import AnyModelFile
     from geattr._formats import Header, Partition
 
 # Where a header keeps the file's length, for each width of table. It only follows the rest.
@@ -41,9 +41,9 @@ def compare_headers(old: Header, new: Header) -> list[Change]:
 
 
 def compare_partitions(
-    old_file: ModelFile[Any, Any, Any],
+    old_file: AnyModelFile,
     old_model: int,
-    new_file: ModelFile[Any, Any, Any],
+    new_file: AnyModelFile,
     new_model: int,
     graph: str | None,
 ) -> Iterator[Change]:
@@ -61,9 +61,7 @@ def compare_partitions(
         yield Change(kind_of_change(left, right), graph, None, path, before, after)
 
 
-def compare_kernels(
-    old: ModelFile[Any, Any, Any], new: ModelFile[Any, Any, Any]
-) -> Iterator[Change]:
+def compare_kernels(old: AnyModelFile, new: AnyModelFile) -> Iterator[Change]:
     """Name the kernels that make two partitions differ."""
     try:
         pairs = pair_by(attrgetter("name"), old.kernels(), new.kernels())
@@ -77,7 +75,7 @@ def compare_kernels(
             yield Change(kind_of_change(left, right), None, None, path, before, after)
 
 
-def _own_partitions(file: ModelFile[Any, Any, Any], model: int) -> list[Partition]:
+def _own_partitions(file: AnyModelFile, model: int) -> list[Partition]:
     """Return a model's partitions, without the one that holds the model itself."""
     partitions = list(file.partitions_of(model))
     model_defs = [each for each in partitions if each.name == "MODEL_DEF"]

@@ -111,7 +111,11 @@ class FieldComparer:
 
     def _oneof_member(self, path: str, name: str, old: Message, new: Message) -> None:
         """In a oneof, a zero differs from no value."""
-        self._values(path, *(getattr(m, name) if m.HasField(name) else None for m in (old, new)))
+        before, after = (
+            getattr(side, name) if side.HasField(name) else None for side in (old, new)
+        )
+        if not self._files.may_be_dropped_as_empty(before, after):
+            self._values(path, before, after)
 
     def _in_one_schema(self, path: str, name: str, old: Message, new: Message) -> None:
         before, after = (snapshot(getattr(side, name, None)) for side in (old, new))

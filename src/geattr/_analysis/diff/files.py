@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
 
 from geattr._analysis.diff.changes import Change, Ignored
 from geattr._analysis.diff.container import compare_headers, compare_kernels, compare_partitions
@@ -11,7 +13,7 @@ from geattr._analysis.diff.gaps import compare_unknowns, not_compared
 from geattr._analysis.diff.graphs import GraphComparer
 from geattr._analysis.diff.pairing import pair_by
 from geattr._errors import wrong_type
-from geattr._files import ModelFile
+from geattr._files import AnyModelFile, ModelFile
 from geattr._paths import key_step
 
 if TYPE_CHECKING:
@@ -32,8 +34,8 @@ _InnerPairs = list[tuple[_Inner | None, _Inner | None]]
 
 
 def diff(
-    old: ModelFile[Any, Any, Any],
-    new: ModelFile[Any, Any, Any],
+    old: AnyModelFile,
+    new: AnyModelFile,
     *,
     ignore: str | Collection[str] = (),
 ) -> list[Change]:
@@ -45,7 +47,23 @@ def diff(
     for file in (old, new):
         if not isinstance(file, ModelFile):
             raise wrong_type("a ModelFile, as geattr.load returns", file)
-    ignored = Ignored(ignore)
+    with _collector_paused():
+        return _compare(old, new, Ignored(ignore))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Changes form no cycles, and searching many of them for some takes a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _compare(old: AnyModelFile, new: AnyModelFile, ignored: Ignored) -> list[Change]:
     # Tasks, kernels and compiled copies come with the format, so both files must have it.
     both_compiled = old.header is not None and new.header is not None
     inner = pair_by(
@@ -68,7 +86,7 @@ def diff(
     return comparer.changes + [change for change in others if not ignored.covers(change)]
 
 
-def _inner_models(file: ModelFile[Any, Any, Any], *, with_copies: bool) -> list[_Inner]:
+def _inner_models(file: AnyModelFile, *, with_copies: bool) -> list[_Inner]:
     distinct = file.distinct_models()
     return [
         _Inner(number, model, model.graph[0].name, is_compiled_copy=number not in distinct)
@@ -78,7 +96,7 @@ def _inner_models(file: ModelFile[Any, Any, Any], *, with_copies: bool) -> list[
 
 
 def _compare_containers(
-    old: ModelFile[Any, Any, Any], new: ModelFile[Any, Any, Any], inner: _InnerPairs
+    old: AnyModelFile, new: AnyModelFile, inner: _InnerPairs
 ) -> Iterator[Change]:
     if old.header is None or new.header is None:
         return

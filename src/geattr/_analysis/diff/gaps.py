@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from geattr._analysis.diff.changes import Change, kind_of_change
 from geattr._paths import key_step
 
 if TYPE_CHECKING:
-    from geattr._files import ModelFile
+    from geattr._files import AnyModelFile
     from geattr._formats import Omissions
 
 
-def compare_unknowns(
-    old: ModelFile[Any, Any, Any], new: ModelFile[Any, Any, Any]
-) -> Iterator[Change]:
+def compare_unknowns(old: AnyModelFile, new: AnyModelFile) -> Iterator[Change]:
     """Compare, as text, the fields and enum names of two dumps that the schema lacks."""
     if not (old.unknowns or new.unknowns):
         return
@@ -33,7 +31,7 @@ def compare_unknowns(
 
 
 def _unknown_texts(
-    file: ModelFile[Any, Any, Any], new: ModelFile[Any, Any, Any]
+    file: AnyModelFile, new: AnyModelFile
 ) -> dict[tuple[str | None, str | None, str], list[str]]:
     """Group the texts by graph, op and path. The root graph goes by its name in the `new` file."""
     root_names: dict[str | None, str] = {file.model.graph[0].name: new.model.graph[0].name}
@@ -43,7 +41,7 @@ def _unknown_texts(
     return dict(texts)
 
 
-def not_compared(old: ModelFile[Any, Any, Any], new: ModelFile[Any, Any, Any]) -> Iterator[Change]:
+def not_compared(old: AnyModelFile, new: AnyModelFile) -> Iterator[Change]:
     """Yield what the files speak of but do not hold, so that it cannot pass for equal."""
     reasons = _describe(old.omissions), _describe(new.omissions)
     if any(reasons):

@@ -8,6 +8,8 @@ from itertools import zip_longest
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
+from google.protobuf.message import Message
+
 from geattr._analysis.diff.changes import Change, Ignored, kind_of_change
 from geattr._analysis.diff.constants import compare_data, has_data_outside, may_name_weight_files
 from geattr._analysis.diff.equality import identical
@@ -19,7 +21,7 @@ from geattr._files import is_constant, is_external
 from geattr.runtime import schema_of
 
 if TYPE_CHECKING:
-    from geattr._files import ModelFile
+    from geattr._files import AnyModelFile
     from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef
 
 
@@ -28,8 +30,8 @@ class GraphComparer:
 
     def __init__(
         self,
-        old: ModelFile[Any, Any, Any],
-        new: ModelFile[Any, Any, Any],
+        old: AnyModelFile,
+        new: AnyModelFile,
         ignored: Ignored,
         *,
         same_weights_data: bool = False,
@@ -70,12 +72,6 @@ class GraphComparer:
             if not self._only_roots:
                 for pair in pair_by(attrgetter("name"), old.graph[1:], new.graph[1:]):
                     renumbered = self.graphs(*pair) | renumbered
-        self.model_fields(old, new, graph, renumbered)
-
-    def model_fields(
-        self, old: ModelDef, new: ModelDef, graph: str | None, renumbered: Mapping[str, str]
-    ) -> None:
-        """Compare all of two models but their graphs."""
         FieldComparer(self, graph, renumbered).messages("" if graph is None else "model", old, new)
 
     def graphs(
@@ -113,9 +109,9 @@ class GraphComparer:
         if old is None or new is None:
             self._one_op(old, new, graph)
             return
-        is_identical = known_identical or (
-            self.can_skip(old, new) and renumber_ports(old.input[:], renumbered) == old.input[:]
-        )
+        is_identical = known_identical or self.can_skip(old, new)
+        if is_identical and renumbered:  # The same text may now name other ops.
+            is_identical = renumber_ports(old.input[:], renumbered) == old.input[:]
         reads_data = self._has_data_outside(old, new)
         if is_identical and self._same_weights_data:
             reads_data = is_external(old)
@@ -134,6 +130,12 @@ class GraphComparer:
     def may_be_left_out(self, old: AttrDef, new: AttrDef) -> bool:
         """Return whether a format may have dropped the value of one of two attributes."""
         return lacks_value(old, self._old.omissions) or lacks_value(new, self._new.omissions)
+
+    def may_be_dropped_as_empty(self, old: object, new: object) -> bool:
+        """Return whether one side has an empty message that the other's format would not record."""
+        file, value = (self._old, new) if old is None else (self._new, old)
+        is_dropped = file.omissions.empty_values and (old is None or new is None)
+        return is_dropped and isinstance(value, Message) and not value.ByteSize()
 
     @cached_property
     def _may_have_data_outside(self) -> bool:

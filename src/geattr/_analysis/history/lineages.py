@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from geattr._analysis.diff import is_generated, original_names
@@ -22,15 +21,13 @@ if TYPE_CHECKING:
 _PARTITION_NAME = re.compile(r"partition\d+_rank\d+_")
 
 
-@dataclass(eq=False)
 class Lineage:
     """One graph through the stages, with what is needed to recognise its next dump."""
 
-    label: str
-    last: Dump
-    graph_name: str = ""
-    session_id: bytes = b""
-    op_names: frozenset[str] = frozenset()
+    def __init__(self, label: str, first: Dump) -> None:
+        self.label, self.last = label, first
+        self.graph_name, self.session_id = "", b""
+        self.op_names: frozenset[str] = frozenset()
 
 
 class Lineages:
