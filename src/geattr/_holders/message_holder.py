@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, cast, overlo
 
 from google.protobuf.message import Message
 
-from geattr._errors import GeAttrError, KindError
+from geattr._errors import AmbiguousNameError, GeAttrError, KindError, missing_key
 from geattr._generated import ge
 from geattr._holders import json_form
 from geattr._holders.attr_json import attr_to_json, value_from_json
@@ -190,6 +190,12 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
 
     def _place(self, key: object) -> str:
         return place_of(self.message, key)
+
+    def _missing(self, key: object) -> GeAttrError:
+        try:
+            return super()._missing(key)
+        except AmbiguousNameError:  # Other names are repeated, so none can be suggested.
+            return missing_key(key, ()).at(self._place(key))
 
     def _find(self, key: Any) -> Message | None:
         attrs = self._container.open(self.message)

@@ -15,7 +15,7 @@ from google.protobuf.message import Message
 
 from geattr._holders import json_form
 from geattr._paths import NamedNumber, field_of, read_field
-from geattr.runtime import BaseValue, Kind, schema_of_value
+from geattr.runtime import BaseValue, Kind, containers_of, schema_of_value
 
 _UNITS: dict[type, str] = {str: "characters", bytes: "bytes", list: "items"}
 _SHORT_LENGTH = 120
@@ -119,7 +119,13 @@ def _held_by(message: Message) -> _Member | None:
 
 def _members(value: Message | Mapping[Any, object], kind: Kind[Any] | None) -> list[_Member]:
     if isinstance(value, Message):
-        names = [field.name for field, _ in value.ListFields()]
-        return [_Member(n, read_field(value, n), field_of(value, n).kind) for n in names]
+        return [_field(value, field.name) for field, _ in value.ListFields()]
     keys = value if type(value) is dict else sorted(value)
     return [_Member(str(key), value[key], kind) for key in keys]
+
+
+def _field(message: Message, name: str) -> _Member:
+    cls: type = type(message)
+    if attributes := containers_of(cls).get(name):  # A repeated field too is printed by name.
+        return _Member(name, dict(attributes.items(message)), None)
+    return _Member(name, read_field(message, name), field_of(message, name).kind)

@@ -67,7 +67,7 @@ class Codecs:
         return self.for_hint(hint, stated)
 
     def _for_class(self, cls: type, stated: Kind[Any] | None) -> Codec | None:
-        own = self._kinds.by_python_type.get(cls)
+        own = self._kinds.elements.get(cls)
         if own is not None and stated in (None, own):
             return Codec(own)
         if issubclass(cls, Enum):  # Many ops keep a `DataType` in an int.
@@ -81,7 +81,7 @@ class Codecs:
         return kind.element if kind.depth == 1 else None
 
     def _kind_of_all(self, values: Sequence[object]) -> Kind[Any]:
-        kinds = [self._kinds.by_python_type.get(cls) for cls in set(map(type, values))]
+        kinds = [self._kinds.elements.get(cls) for cls in set(map(type, values))]
         if len(kinds) != 1 or kinds[0] is None:
             raise KindError(f"no one kind holds {short_repr(values)}")
         return kinds[0]

@@ -82,7 +82,9 @@ class Plan(Generic[_RecordT]):
             if default is NO_DEFAULT and factory is None:
                 default = None
         codec = self._codecs.for_hint(hint)
-        get = self._schema.getters[codec.kind]
+        get = self._schema.getters.get(codec.kind)
+        if get is None:
+            raise KindError(f"this schema stores {codec.kind.label} only in lists")
         if codec.load or factory:
             get = _converting(get, codec.load, factory)
         return _Field(field.name, key, codec, get, default, optional and default is None)
