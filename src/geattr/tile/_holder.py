@@ -112,7 +112,9 @@ def _is_exactly(value: Any, cls: Any) -> bool:
         return all(all(map(_is_exactly, item, arguments)) for item in value.items())
     if origin is tuple and ... not in arguments:
         return len(value) == len(arguments) and all(map(_is_exactly, value, arguments))
-    return not arguments or all(_is_exactly(item, arguments[0]) for item in value)
+    if not arguments or set(map(type, value)) <= {arguments[0]}:
+        return True
+    return all(_is_exactly(item, arguments[0]) for item in value)
 
 
 def _own_type_to_json(value: object) -> object:
