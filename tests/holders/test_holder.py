@@ -272,7 +272,9 @@ def test_a_well_known_key_enforces_its_kind():
             write()
     assert not holder
     holder[names] = []
-    assert holder.message == geattr.OpDef(name="x", attr={str(names): geattr.AttrDef(list={"val_type": 1})})
+    assert holder.message == geattr.OpDef(
+        name="x", attr={str(names): geattr.AttrDef(list={"val_type": 1})}
+    )
 
 
 @pytest.mark.parametrize("api", [geattr, domi])
@@ -330,3 +332,28 @@ def test_a_kind_that_a_foreign_schema_lacks_is_refused_whole(older_op_class, wri
     with pytest.raises(KindError, match="no field for"):
         write(op, value)
     assert AttrHolder(op).to_dict() == {"a": 1, "b": [1]}
+
+
+@pytest.mark.parametrize("key", [b"k", 1, "\udc80"], ids=ascii)
+def test_a_key_must_be_text(key):
+    op = op_with(geattr, k={"i": 1})
+    with pytest.raises(geattr.GeAttrError, match="key"):
+        AttrHolder(op)[key] = 2
+    assert op == op_with(geattr, k={"i": 1})
+
+
+def test_a_value_of_another_schema_brings_its_kind():
+    op = domi.OpDef()
+    AttrHolder(op)["k"] = AttrValue([], ValueType.LIST_INT)
+    assert op == op_with(domi, k={"list": {}})
+
+
+@pytest.mark.parametrize("empty", [AttrHolder.clear, lambda holder: holder.replace_with({})])
+def test_a_message_that_was_read_outlives_its_attribute(empty):
+    """Protobuf 3.20 frees it on a map's own `clear`, and the next edits then reuse its memory."""
+    holder = AttrHolder(OpDef())
+    holder.update({str(n): geattr.TensorDef(data=b"old") for n in range(50)})
+    tensors = list(holder.values())
+    empty(holder)
+    holder.update({str(n): geattr.TensorDef(data=b"new") for n in range(50)})
+    assert {tensor.data for tensor in tensors} == {b"old"}

@@ -343,3 +343,21 @@ def test_a_path_may_start_at_a_map_or_a_list(model):
         with pytest.raises(geattr.GeAttrError):
             setattr_(op.output_desc[0].shape.dim, "[0]", wrong)
     assert "x" not in op.attr
+
+
+def test_deleting_from_a_list_attribute(model):
+    op = model.graph[0].op[2]
+    delattr_(op, 'attr["untagged"][0]')
+    delattr_(op, 'attr["rows"][0]')
+    assert op.attr["untagged"] == geattr.AttrDef(list={"val_type": 2})
+    assert op.attr["rows"] == geattr.AttrDef(list_list_int={})
+    with pytest.raises(geattr.MissingError, match="did you mean 'strides'"):
+        delattr_(op, 'attr["stride"]')
+    with pytest.raises(geattr.MissingError):
+        delattr_(op, "attr[0]")
+
+
+def test_an_empty_list_with_no_tag_has_no_element():
+    op = geattr.OpDef(attr={"k": geattr.AttrDef(list={})})
+    with pytest.raises(geattr.ItemIndexError, match="a list of 0"):
+        getattr_(op, 'attr["k"][0]')

@@ -86,6 +86,11 @@ def test_a_new_attribute_takes_the_kind_that_is_known(op_type, key, text, stored
     assert dict(op.attr) == {key: parse(geattr.AttrDef, stored)}
 
 
+def test_a_data_types_name_is_only_for_an_int():
+    with pytest.raises(geattr.KindError, match="expected a float"):
+        set_from_text(OpDef(type="Cast"), 'attr["dst_type"]', "float16", ValueType.FLOAT)
+
+
 def test_the_stored_kind_comes_before_the_prototypes_and_a_stated_one_before_both():
     op = OpDef(type="Conv2D", attr={"groups": geattr.AttrDef(f=1)})
     set_from_text(op, 'attr["groups"]', "2")

@@ -20,11 +20,17 @@ a, b, c, f = map(SymbolicScalar, "abcf")
 
 def test_typed_get_is_exact():
     values = [1, 2]
-    holder = AttrHolder({"flag": True, "count": 1, "values": values, "": None})
+    holder = AttrHolder({"flag": True, "count": 1, "values": values, "mixed": [1, True], "": None})
     assert holder.get_as("values", list[int]) is values
     assert (holder.get_as("count", int), holder.get_as("absent", int, None)) == (1, None)
     assert "" in holder
-    for key, cls in [("flag", int), ("count", float), ("values", list[bool]), ("", int)]:
+    for key, cls in [
+        ("flag", int),
+        ("count", float),
+        ("values", list[bool]),
+        ("mixed", list[int]),
+        ("", int),
+    ]:
         with pytest.raises(KindError, match=f"attribute '{key}'"):
             holder.get_as(key, cls, None)
 

@@ -48,7 +48,7 @@ _remembered = lru_cache(maxsize=4096)(_json_text)
 
 
 def _readable_form(schema: Schema, kind: Kind[Any], value: Any) -> object:
-    data = json_form.encode(value, _element_to_json)
+    data = json_form.to_json_data(value, _element_to_json)
     keeps_its_type = not isinstance(kind.element, EnumKind | MessageKind)
     if keeps_its_type and schema.inference.infer(value)[0] is kind:
         return data
@@ -77,14 +77,16 @@ def value_from_json(schema: Schema, data: object) -> tuple[Kind[Any] | None, Any
             if (kind := schema.kinds.by_name.get(name)) is None:
                 raise FormatError(f"the schema has no kind {name!r}")
             return kind, _stated_value(kind, value)
-    return None, json_form.decode(data)
+    return None, json_form.from_json_data(data)
 
 
 def _stated_value(kind: Kind[Any], data: object) -> Any:
     element = kind.element
     if isinstance(element, MessageKind):
-        return json_form.decode(data, lambda fields: _message(element.python_type(), fields))
-    value = json_form.decode(data)
+        return json_form.from_json_data(
+            data, lambda fields: _message(element.python_type(), fields)
+        )
+    value = json_form.from_json_data(data)
     if not isinstance(element, EnumKind):
         return value
 

@@ -39,7 +39,9 @@ def unknown_object(data: Mapping[str, Any]) -> NoReturn:
     raise FormatError(f"this object stands for no value that we know: {short_repr(data)}")
 
 
-def encode(value: Any, other: Callable[[Any], object] = no_json_form, depth: int = 0) -> object:
+def to_json_data(
+    value: Any, other: Callable[[Any], object] = no_json_form, depth: int = 0
+) -> object:
     """Return a value's JSON form. `other` gives that of the types that are not built in."""
     cls = type(value)
     if cls is bool or value is None:
@@ -58,7 +60,9 @@ def encode(value: Any, other: Callable[[Any], object] = no_json_form, depth: int
         if depth >= MAX_NESTING:
             raise too_deep()
         items = [
-            item if type(item) is int and _SMALL < item < _BIG else encode(item, other, depth + 1)
+            item
+            if type(item) is int and _SMALL < item < _BIG
+            else to_json_data(item, other, depth + 1)
             for item in value
         ]
         return items if cls is list else {"$tuple": items}
@@ -77,10 +81,10 @@ def _encode_text(text: str) -> object:
     return {"$text": to_base64(raw)}
 
 
-def decode(
+def from_json_data(
     data: Any, other: Callable[[Mapping[str, Any]], object] = unknown_object, depth: int = 0
 ) -> Any:
-    """Undo `encode`. `other` reads the objects that are not ours."""
+    """Undo `to_json_data`. `other` reads the objects that are not ours."""
     if type(data) in (int, str, bool) or data is None:
         return data
     match data:
@@ -92,7 +96,8 @@ def decode(
             if depth >= MAX_NESTING:
                 raise too_deep()
             values = [
-                each if type(each) is int else decode(each, other, depth + 1) for each in items
+                each if type(each) is int else from_json_data(each, other, depth + 1)
+                for each in items
             ]
             return values if items is data else tuple(values)
         case {"$float": str(name), **rest} if name in _NOT_FINITE and not rest:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from google.protobuf.message import Message
 
-from geattr._holders import json_form
+from geattr._holders import to_json_data
 from geattr._paths import NamedNumber, field_of, read_field
 from geattr.runtime import BaseValue, Kind, containers_of, schema_of_value
 
@@ -38,11 +38,11 @@ def to_data(value: Any, kind: Kind[Any] | None = None) -> Any:
         case Enum() | NamedNumber():
             return value.name
         case float():
-            return json_form.encode(_shortest(value, kind))
+            return to_json_data(_shortest(value, kind))
         case str():
-            return json_form.encode(str(value))
+            return to_json_data(str(value))
         case bytes() | bool():
-            return json_form.encode(value)
+            return to_json_data(value)
         case BaseValue():
             return {"kind": value.describe(), "value": to_data(value.attr_def)}
         case Message() if held := _held_by(value):

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any
 
 from geattr._errors import FormatError, RangeError, short_repr, wrong_type
-from geattr._holders import DumpedValue, json_form, value_text
+from geattr._holders import DumpedValue, from_json_data, to_json_data, value_text
 from geattr.runtime import FloatKind, IntKind, plain
 
 
@@ -114,12 +114,12 @@ class Element(DumpedValue):
 
     def to_json(self) -> dict[str, object]:
         """Return PyPTO's JSON form."""
-        return {"data_type": self.data_type.value, "value": json_form.encode(self.value)}
+        return {"data_type": self.data_type.value, "value": to_json_data(self.value)}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> Element:
         """Read PyPTO's JSON form."""
         match data:
             case {"data_type": data_type, "value": value}:
-                return cls(data_type, json_form.decode(value))
+                return cls(data_type, from_json_data(value))
         raise FormatError(f"an Element needs data_type and value, found {short_repr(data)}")

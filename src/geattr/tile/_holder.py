@@ -9,7 +9,15 @@ from types import UnionType
 from typing import Any, Final, TypeVar, Union, get_args, get_origin, overload
 
 from geattr._errors import KindError, wrong_type
-from geattr._holders import BaseHolder, is_int_map, json_form
+from geattr._holders import (
+    BaseHolder,
+    from_json_data,
+    is_int_map,
+    no_json_form,
+    to_json_data,
+    too_deep,
+    unknown_object,
+)
 from geattr.runtime import NO_DEFAULT, plain
 from geattr.tile._element import Element
 from geattr.tile._symbolic import SymbolicScalar
@@ -88,18 +96,18 @@ class AttrHolder(BaseHolder):
         try:
             return copy.deepcopy(source[key])
         except RecursionError:
-            raise json_form.too_deep() from None
+            raise too_deep() from None
         except TypeError as error:
             raise KindError(f"cannot be copied: {error}") from None
 
     def _prepare_json(self, key: str, data: object) -> Any:
-        return json_form.decode(data, _own_type_from_json)
+        return from_json_data(data, _own_type_from_json)
 
     def _commit(self, prepared: Mapping[str, Any]) -> None:
         self._store.update(prepared)
 
     def _json_of(self, key: str) -> object:
-        return json_form.encode(self._store[key], _own_type_to_json)
+        return to_json_data(self._store[key], _own_type_to_json)
 
 
 def _is_exactly(value: Any, cls: Any) -> bool:
@@ -123,10 +131,10 @@ def _own_type_to_json(value: object) -> object:
     if isinstance(value, SymbolicScalar):
         return {"$symbolic": value.to_json()}
     if is_int_map(value):
-        return {str(json_form.encode(key)): json_form.encode(value[key]) for key in value}
+        return {str(to_json_data(key)): to_json_data(value[key]) for key in value}
     if getattr(value, "ndim", None) == 0 and type(scalar := plain(value)) is not type(value):
-        return json_form.encode(scalar)
-    return json_form.no_json_form(value)
+        return to_json_data(scalar)
+    return no_json_form(value)
 
 
 def _own_type_from_json(data: Mapping[str, Any]) -> object:
@@ -136,4 +144,4 @@ def _own_type_from_json(data: Mapping[str, Any]) -> object:
         return Element.from_json(data)
     if all(_INT_KEY.fullmatch(str(key)) and type(item) is int for key, item in data.items()):
         return dict(sorted((int(key), item) for key, item in data.items()))
-    return json_form.unknown_object(data)
+    return unknown_object(data)
