@@ -7,7 +7,7 @@ import pytest
 
 import geattr
 from geattr import history
-from geattr._analysis.history import stages
+from geattr._analysis.tracing import stages
 from support import printed, words
 
 

@@ -2,8 +2,7 @@
 
 from geattr._analysis.checking import Finding, check
 from geattr._analysis.counting import Count, count_ops
-from geattr._analysis.diff import Change, DiffStat, PathStat, diff, diff_stat
-from geattr._analysis.history import Revision, Stage, StageStat, history
+from geattr._analysis.diffing import Change, DiffStat, PathStat, diff, diff_stat
 from geattr._analysis.selection import Filters, select_ops
 from geattr._analysis.summary import (
     AippInfo,
@@ -17,6 +16,7 @@ from geattr._analysis.summary import (
     describe_op,
     summarize,
 )
+from geattr._analysis.tracing import Revision, Stage, StageStat, history
 from geattr._analysis.weights import (
     TensorValues,
     WeightInfo,

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
-from geattr._analysis.diff.changes import Change, Ignored
-from geattr._analysis.diff.container import compare_headers, compare_kernels, compare_partitions
-from geattr._analysis.diff.gaps import compare_unknowns, not_compared
-from geattr._analysis.diff.graphs import GraphComparer
-from geattr._analysis.diff.pairing import pair_by
+from geattr._analysis.diffing.changes import Change, Ignored
+from geattr._analysis.diffing.container import compare_headers, compare_kernels, compare_partitions
+from geattr._analysis.diffing.gaps import compare_unknowns, not_compared
+from geattr._analysis.diffing.graphs import GraphComparer
+from geattr._analysis.diffing.pairing import pair_by
 from geattr._errors import wrong_type
 from geattr._files import AnyModelFile, ModelFile
 from geattr._paths import key_step

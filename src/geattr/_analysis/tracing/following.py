@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from geattr._analysis.diff import Change, GraphComparer, Ignored
-from geattr._analysis.history.successors import StageIndex, successors
+from geattr._analysis.diffing import Change, GraphComparer, Ignored
+from geattr._analysis.tracing.successors import StageIndex, successors
 from geattr._literals import to_json
 
 if TYPE_CHECKING:
-    from geattr._analysis.history.stages import Stage, StageCursor
-    from geattr._analysis.history.target import Target
+    from geattr._analysis.tracing.stages import Stage, StageCursor
+    from geattr._analysis.tracing.target import Target
     from geattr._graph import SelectedOp
 
 Event = Literal["first", "changed", "moved", "fused", "removed", "unreadable"]

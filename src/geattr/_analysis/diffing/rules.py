@@ -12,7 +12,7 @@ from geattr._wire import is_repeated
 if TYPE_CHECKING:
     from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
-    from geattr._analysis.diff.changes import Ignored
+    from geattr._analysis.diffing.changes import Ignored
 
 
 class Way(Enum):

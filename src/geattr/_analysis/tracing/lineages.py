@@ -10,12 +10,12 @@ import re
 from collections import Counter, defaultdict
 from typing import TYPE_CHECKING
 
-from geattr._analysis.diff import is_generated, original_names
+from geattr._analysis.diffing import is_generated, original_names
 from geattr._errors import FormatError
 from geattr._generated import keys
 
 if TYPE_CHECKING:
-    from geattr._analysis.history.dumps import Dump
+    from geattr._analysis.tracing.dumps import Dump
     from geattr._generated.ge.messages import GraphDef
 
 _PARTITION_NAME = re.compile(r"partition\d+_rank\d+_")

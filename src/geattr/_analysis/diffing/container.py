@@ -7,9 +7,9 @@ from itertools import zip_longest
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from geattr._analysis.diff.changes import Change, kind_of_change
-from geattr._analysis.diff.equality import digest
-from geattr._analysis.diff.pairing import pair_by
+from geattr._analysis.diffing.changes import Change, kind_of_change
+from geattr._analysis.diffing.equality import digest
+from geattr._analysis.diffing.pairing import pair_by
 from geattr._errors import GeAttrError
 from geattr._paths import key_step
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-import hashlib
 import operator
 from collections.abc import Callable, Iterable, Sized
 from typing import Any
@@ -52,6 +51,8 @@ def unknown_bytes(message: Message) -> bytes:
 
 def digest(chunks: Iterable[bytes]) -> str:
     """Describe bytes that are too many to print."""
+    import hashlib  # It is slow to import, and every command imports this module.
+
     size, sha256 = 0, hashlib.sha256()
     for chunk in chunks:
         size += len(chunk)

@@ -7,8 +7,8 @@ from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from geattr._analysis.diff.by_place import match_by_place
-from geattr._analysis.diff.names import is_generated
+from geattr._analysis.diffing.by_place import match_by_place
+from geattr._analysis.diffing.names import is_generated
 from geattr._graph import names_in
 
 if TYPE_CHECKING:

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 from google.protobuf.message import Message
 
-from geattr._analysis.diff.changes import Change, Ignored, kind_of_change
-from geattr._analysis.diff.constants import compare_data, has_data_outside, may_name_weight_files
-from geattr._analysis.diff.equality import identical
-from geattr._analysis.diff.fields import DATA_PATH, FieldComparer, renumber_ports
-from geattr._analysis.diff.pairing import pair_by, pair_ops
-from geattr._analysis.diff.rules import Rules
-from geattr._analysis.diff.values import data_type_keys, lacks_value, with_data_types
+from geattr._analysis.diffing.changes import Change, Ignored, kind_of_change
+from geattr._analysis.diffing.constants import compare_data, has_data_outside, may_name_weight_files
+from geattr._analysis.diffing.equality import identical
+from geattr._analysis.diffing.fields import DATA_PATH, FieldComparer, renumber_ports
+from geattr._analysis.diffing.pairing import pair_by, pair_ops
+from geattr._analysis.diffing.rules import Rules
+from geattr._analysis.diffing.values import data_type_keys, lacks_value, with_data_types
 from geattr._files import is_constant, is_external
 from geattr.runtime import schema_of
 

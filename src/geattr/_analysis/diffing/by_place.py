@@ -14,7 +14,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from geattr._analysis.diff.names import original_names, without_counters
+from geattr._analysis.diffing.names import original_names, without_counters
 from geattr._graph import Link, links_of
 
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from geattr._analysis.diff.changes import Change, kind_of_change
+from geattr._analysis.diffing.changes import Change, kind_of_change
 from geattr._paths import key_step
 
 if TYPE_CHECKING:

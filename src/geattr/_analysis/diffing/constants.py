@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from geattr._analysis.diff.changes import ChangeKind, kind_of_change
-from geattr._analysis.diff.equality import digest
+from geattr._analysis.diffing.changes import ChangeKind, kind_of_change
+from geattr._analysis.diffing.equality import digest
 from geattr._errors import GeAttrError
 from geattr._files import FILE_CONSTANT, LeftOutError, is_external
 from geattr._generated import keys

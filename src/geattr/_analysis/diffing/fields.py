@@ -9,17 +9,17 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from google.protobuf.message import Message
 
-from geattr._analysis.diff.changes import Change, ChangeKind, kind_of_change, snapshot
-from geattr._analysis.diff.equality import digest, same_values, unknown_bytes, unknown_field_set
-from geattr._analysis.diff.names import renumber
-from geattr._analysis.diff.rules import Way
-from geattr._analysis.diff.values import are_plain, decoded, kind_in_words, told_apart
+from geattr._analysis.diffing.changes import Change, ChangeKind, kind_of_change, snapshot
+from geattr._analysis.diffing.equality import digest, same_values, unknown_bytes, unknown_field_set
+from geattr._analysis.diffing.names import renumber
+from geattr._analysis.diffing.rules import Way
+from geattr._analysis.diffing.values import are_plain, decoded, kind_in_words, told_apart
 from geattr._generated.ge.messages import AttrDef
 from geattr._graph import CONTROL, parse_port
 from geattr._paths import key_step, read_field
 
 if TYPE_CHECKING:
-    from geattr._analysis.diff.graphs import GraphComparer
+    from geattr._analysis.diffing.graphs import GraphComparer
     from geattr._generated.ge.messages import OpDef
 
 DATA_PATH = 'attr["value"].data'

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-from geattr._analysis.diff import Change, snapshot
+from geattr._analysis.diffing import Change, snapshot
 from geattr._errors import GeAttrError, ItemIndexError, MissingError, MissingFieldError, wrong_type
 from geattr._paths import Step, key_step, parse, value_at
 from geattr._prototypes import meant_data_type

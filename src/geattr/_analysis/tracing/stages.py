@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from geattr._analysis.history.dumps import Dump, dumps_in
-from geattr._analysis.history.lineages import Lineages
+from geattr._analysis.tracing.dumps import Dump, dumps_in
+from geattr._analysis.tracing.lineages import Lineages
 from geattr._errors import FormatError
 from geattr._files import load
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from geattr._analysis.diff.changes import Change, ChangeKind
+from geattr._analysis.diffing.changes import Change, ChangeKind
 from geattr._paths import key_step
 
 _KEY_OR_INDEX = re.compile(r'(\["(?:[^"\\]|\\.)*"\])|\[\d+\]')

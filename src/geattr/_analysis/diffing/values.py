@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from google.protobuf.message import Message
 
-from geattr._analysis.diff.changes import Change, snapshot
+from geattr._analysis.diffing.changes import Change, snapshot
 from geattr._paths import key_step
 from geattr._prototypes import meant_data_type, prototype_of
 from geattr.runtime import ListKind, Schema, schema_of_value

@@ -8,10 +8,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import NamedTuple, overload
 
-from geattr._analysis.diff import DiffStat, Ignored, diff, diff_stat
-from geattr._analysis.history.following import Follower, Revision
-from geattr._analysis.history.stages import Progress, Stage, StageCursor
-from geattr._analysis.history.target import Target
+from geattr._analysis.diffing import DiffStat, Ignored, diff, diff_stat
+from geattr._analysis.tracing.following import Follower, Revision
+from geattr._analysis.tracing.stages import Progress, Stage, StageCursor
+from geattr._analysis.tracing.target import Target
 from geattr._errors import MissingError
 from geattr._graph import names_in
 

@@ -6,7 +6,7 @@ from collections import defaultdict
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from geattr._analysis.diff import is_generated, original_names, pair_ops
+from geattr._analysis.diffing import is_generated, original_names, pair_ops
 from geattr._graph import SelectedOp
 
 if TYPE_CHECKING:
