@@ -8,7 +8,7 @@ from google.protobuf import struct_pb2, wrappers_pb2
 import geattr
 from geattr import AttrValue, DataType, OpDef, ValueType, set_from_text
 from geattr._literals import kind_named, to_json, to_text
-from geattr._paths import delete_at, kind_at, value_at
+from geattr._paths import delete_at, kind_at, steps_taken, value_at
 from support import op_with, parse, wire
 
 FLOAT32_TENTH = 0.10000000149011612
@@ -38,6 +38,22 @@ def test_a_double_keeps_its_digits():
         == to_text(double.value)
         == str(FLOAT32_TENTH)
     )
+
+
+def test_lists_print_on_one_line_and_long_ones_are_cut():
+    assert (
+        to_text([[1, 2], [True], ["é\n"], [DataType.INT8]]) == '[[1, 2], [true], ["é\\n"], [INT8]]'
+    )
+    assert to_text([0] * 1000, whole=False) == "[" + "0, " * 33 + "... (1,000 items)"
+
+
+def test_each_step_comes_before_it_is_taken():
+    op = OpDef(output_desc=[{"name": "y"}])
+    steps = steps_taken(op, "output_desc[0].nope")
+    (first, _), _, (last, step) = next(steps), next(steps), next(steps)
+    assert (first, last.name, step.key) == (op, "y", "nope")
+    with pytest.raises(geattr.MissingFieldError):
+        next(steps)
 
 
 def test_enums_print_by_name():

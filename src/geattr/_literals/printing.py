@@ -21,6 +21,8 @@ _UNITS: dict[type, str] = {str: "characters", bytes: "bytes", list: "items"}
 _SHORT_LENGTH = 120
 _SHORT_ITEMS = _SHORT_LENGTH // 3
 
+_quote = json.JSONEncoder(ensure_ascii=False).encode
+
 
 class _Member(NamedTuple):
     """A field of a message or of a record, or an entry of a map."""
@@ -79,6 +81,10 @@ def to_text(
 
 def _text(value: Any, kind: Kind[Any] | None, limit: int | None) -> str:
     """Stop each sequence after `limit` items, by when the text is long enough to be cut anyway."""
+    if type(value) is int:
+        return str(value)
+    if type(value) is list and set(map(type, shown := value[:limit])) == {int}:
+        return str(shown)
     match value:
         case None:
             return "-"
@@ -91,7 +97,7 @@ def _text(value: Any, kind: Kind[Any] | None, limit: int | None) -> str:
         case float():
             return str(_shortest(value, kind))
         case str():
-            return json.dumps(value, ensure_ascii=False)
+            return _quote(value)
         case bytes():
             return value[: limit and 2 * limit].hex()
         case BaseValue():

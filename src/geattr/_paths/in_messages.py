@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from google.protobuf.message import Message
@@ -25,6 +25,14 @@ def parent_at(root: Message, path: str) -> Any:
     return _follow(root, path, parse(path)[:-1])
 
 
+def steps_taken(root: Message, path: str) -> Iterator[tuple[object, Step]]:
+    """Yield each step, before it is taken, with the message or container that it is taken in."""
+    reached: object = root
+    for step in parse(path):
+        yield reached, step
+        reached = _follow(reached, path, [step])
+
+
 def delete_at(root: Message, path: str) -> None:
     """Like `delattr_`, but a name must be a message's field."""
     value_at(root, path)
@@ -40,9 +48,9 @@ def kind_at(root: Message, path: str) -> Kind[Any] | None:
     return field_of(parent, step.key).kind if isinstance(parent, Message) else None
 
 
-def _follow(root: Message, path: str, steps: Sequence[Step]) -> Any:
+def _follow(start: object, path: str, steps: Sequence[Step]) -> Any:
     try:
-        return follow(root, path, steps, fields_only=True)
+        return follow(start, path, steps, fields_only=True)
     except KindError as error:
         # A step into something that is no list leads to no value, as a missing key does.
         raise MissingError(error.problem).at(error.place) from None
