@@ -142,6 +142,12 @@ def test_ge_delivers_the_net_outputs_input(empty):
     assert summary_of(empty).outputs[0].data_type is geattr.DataType.FLOAT
 
 
+def test_an_early_net_output_that_describes_nothing_is_passed_over(empty):
+    output = add_op(empty, "out", "NetOutput", [2])
+    output.output_desc[0].CopyFrom(geattr.TensorDescriptor(output_tensor=True))
+    assert summary_of(empty).outputs[0].shape == [2]
+
+
 @pytest.mark.parametrize(
     ("attrs", "size"),
     [
@@ -181,7 +187,8 @@ def test_shape_ranges(run, empty, written):
     [(1, "batch", [[1], [8]], "1; 8"), (2, "image", [[4, 4], [8, 8]], "4, 4; 8, 8"), (3, "dims", [[1], [8]], "1; 8")],
 )  # fmt: skip
 def test_gears(run, empty, compiled, number, kind, gears, line):
-    add_op(empty, "x", "Data", [8, 3, 8, 8], _mbatch_origin_input_dims=[-1, 3, 8, 8])
+    data = add_op(empty, "x", "Data", [8, 3, 8, 8], _mbatch_origin_input_dims=[-1, 3, 8, 8])
+    geattr.AttrHolder(data.input_desc[0])["origin_shape"] = [8, 3, 8, 8]
     add_op(empty, "plain", "Case")
     choices = {f"_pred_value_{n}": gear for n, gear in enumerate(gears)}
     add_op(
@@ -267,6 +274,17 @@ def test_ops_on_the_ai_cpu_stand_out(run, empty, written):
     lines = words(run("info", written(wire(empty))))
     assert "AIcoreEngine 6 E 2, A 1, B 1, C 1, ..." in lines
     assert "aicpu_tf_kernel (AI CPU) 6 E 2, A 1, B 1, C 1, D 1" in lines
+
+
+def test_a_real_mobile_model_has_one_aipp(corpus):
+    [aipp] = geattr.summarize(geattr.load(corpus / "hiai_ir_aipp.om")).aipp
+    assert (aipp.op, aipp.settings["src_image_size_h"]) == ("aipp_node0", 640)
+
+
+def test_each_compiled_subgraph_has_weights_of_its_own(empty, written):
+    geattr.AttrHolder(empty)["weight_size"] = 512
+    path = written(container([(0, wire(empty))], [(0, wire(empty))]))
+    assert geattr.summarize(geattr.load(path)).weight_size == 1024
 
 
 def test_weight_files_count_beside_the_compilers_total(empty, compiled, written):

@@ -54,6 +54,12 @@ def test_consumers_are_those_of_the_ops_own_graph(run, model, written):
     assert [each["name"] for each in consumers] == ["next"]
 
 
+def test_consumers_are_ordered_by_output(model):
+    model.graph[0].op[1].input.append("conv1:1")
+    info = geattr.describe_op(model.graph[0].op[2], geattr.ModelFile(model))
+    assert [each.output for each in info.consumers] == [0, 1]
+
+
 def test_an_op_without_its_file(model):
     info = geattr.describe_op(model.graph[0].op[1])
     assert (info.consumers, info.tensors["value"].values) == (None, [1, 0, -1, 0.5, 0.5, 0.5])
@@ -77,6 +83,7 @@ def test_an_int_that_means_a_data_type(run, model, written):
         (np.float64(np.float32(0.1)), "DOUBLE [] ND: 0.10000000149011612"),
         (np.array([[1, 2, 3], [4, 5, 6]], np.int64), "INT64 [2, 3] ND: [[1, 2, 3], [4, 5, 6]]"),
         (np.zeros((2**40, 0), bool), "BOOL [1099511627776, 0] ND: []"),
+        (np.zeros(64, np.int8), f"INT8 [64] ND: {[0] * 64}"),
         (np.zeros(65, np.int8), "INT8 [65] ND"),
     ],
 )

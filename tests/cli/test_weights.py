@@ -114,6 +114,16 @@ def test_original_values_of_a_real_file(run, corpus, tmp_path):
     assert np.load(tmp_path / "w.npy").shape == (25, 1, 16, 16)
 
 
+def test_the_first_original_values_of_an_early_file(corpus):
+    file = geattr.load(corpus / "hilens_landmark68.om")
+    [first] = geattr.weight_values(file, "Conv1_const_1", original=True, limit=3)
+    assert (first.shape, first.format) == ([16, 1, 5, 5], "NCHW")
+    assert (
+        np.array(first.values, np.float16).tolist()
+        == file.const_array("Conv1_const_1")[:3, 0, 0, 0].tolist()
+    )
+
+
 def test_a_real_quantised_model_is_exported_whole(shared, tmp_path):
     file = geattr.load(shared / "samples" / "hiai_resnet20_weight_quant8.om")
     geattr.save_weights(file, tmp_path / "all.npz", original=True)

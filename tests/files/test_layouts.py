@@ -130,6 +130,9 @@ def test_untiled_layouts():
     assert_original(tensor(nchw, "NCHW", [4, 5, 3, 2], "HWCN"), in_order(nchw, "HWCN"))
     assert_original(tensor(nchw, "NCHW", [2, 3, 4, 5], "NHWC"), nchw)  # It was only relabelled.
     assert_original(tensor(nchw, "ND"), nchw)
+    unset = tensor(nchw, "ND")
+    unset.desc.attr["origin_shape"].list.SetInParent()
+    assert_original(unset, nchw)
     assert_original(tensor(numbered(1, 3, 1, 1), "NCHW", [3], "NCHW"), numbered(3))
 
 
@@ -179,6 +182,11 @@ def test_tiled_data_under_an_untiled_shape(layout, shape, dtype, stored):
         to_array(made, made.data + bytes(2))
 
 
+def test_tiles_of_another_height_keep_their_shape():
+    made = tensor(numbered(1, 2, 32, 16), "FRACTAL_NZ", [64, 16], "ND")
+    assert to_array(made).shape == (1, 2, 32, 16)
+
+
 def test_the_formats_number_can_give_c0():
     made = tensor(np.zeros((1, 2, 1, 1, 8), np.float32), "NC1HWC0", shape=[1, 9, 1, 1])
     made.desc.attr["format_for_int"].i |= 4 << 24
@@ -212,6 +220,9 @@ def test_a_byte_for_each_float_needs_a_quantised_consumer():
     assert_original(made, np.array([-127, 127], np.int8), consumers=[consumer])
     with pytest.raises(FormatError, match=r"expected 8 bytes .* found 2; it may be quantised"):
         to_array(made, consumers=[OpDef()])
+    geattr.set_data_type(made.desc, geattr.DataType.INT32)
+    with pytest.raises(FormatError, match=r"found 2$"):
+        to_array(made, consumers=[consumer])
 
 
 def test_a_real_mobile_model_gives_its_stored_integers(shared):

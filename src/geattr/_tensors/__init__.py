@@ -18,8 +18,6 @@ from geattr._tensors.shapes import (
 )
 from geattr._tensors.storage import StoredForm, require_stored_form, stored_form
 
-stored_shape = stored_form  # Until its last use is gone.
-
 __all__ = [
     "FORMAT_NAMES",
     "OVERRIDES",
@@ -41,6 +39,5 @@ __all__ = [
     "shape_range_of",
     "size_in_bytes",
     "stored_form",
-    "stored_shape",
     "variable_shape_of",
 ]
