@@ -76,7 +76,7 @@ def test_info(run):
         ("corpus/ge_proto_00017_resnet_fused.txt", ["Weights not recorded", "0 data UINT8 [1, 224, 224, 3] NHWC 75,264"]),
         ("samples/atc_mode1_model.json", ["0 boxes_all FLOAT [1000, 80, 4] NCHW 1,280,000", "aicpu_ascend_kernel (AI CPU) 1 Cast 1"]),
         ("corpus/cann5.0.4_310_tf_vae.om", ["aicpu_tf_kernel (AI CPU) 1 RandomStandardNormal 1"]),
-        ("samples/es_fusion_sample.air", ["0 FusedMatMul_6:0 FLOAT [] ND not recorded"]),
+        ("samples/es_fusion_sample.air", ["0 FusedMatMul_6:0 - - - not recorded"]),
         ("samples/es_fusion_sample.pbtxt", ["Weights not recorded", "Name not recorded", "Graph not recorded"]),
     ],
 )  # fmt: skip
@@ -172,6 +172,22 @@ def test_outputs_of_a_graph_with_no_net_output(empty):
         ("x:-1", None),
         ("gone:0", None),
     ]
+
+
+@pytest.mark.parametrize(
+    ("fields", "size"),
+    [
+        ({}, None),
+        ({"dtype": "DT_INT8"}, 1),
+        ({"size": 64}, 4),
+        ({"attr": {"origin_shape_initialized": geattr.AttrDef(b=True)}}, 4),
+    ],
+)
+def test_an_output_that_was_never_inferred_is_no_scalar(empty, compiled, fields, size):
+    add_op(empty, "out", "NetOutput", []).input_desc[0].MergeFrom(geattr.TensorDescriptor(**fields))
+    [output] = summary_of(empty).outputs
+    assert (output.shape, output.size) == (size and [], size)
+    assert geattr.summarize(geattr.load(compiled(empty))).outputs[0].shape == []
 
 
 def test_shape_ranges(run, empty, written):

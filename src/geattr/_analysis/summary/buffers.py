@@ -105,12 +105,18 @@ def _delivered(net_output: OpDef, index: int) -> TensorDescriptor:
 
 
 def _output(name: str, desc: TensorDescriptor | None, is_compiled: bool = False) -> TensorInfo:
-    info = tensor_info(name, desc)
-    if desc is None:
-        return info
-    # A shape that has not been inferred yet looks like a scalar's.
-    is_known = is_compiled or info.shape or _recorded_size(desc)
-    return info._replace(size=_output_size(desc) if is_known else None)
+    if desc is None or (not is_compiled and _may_be_placeholder(desc)):
+        return TensorInfo(name)
+    return tensor_info(name, desc)._replace(size=_output_size(desc))
+
+
+def _may_be_placeholder(desc: TensorDescriptor) -> bool:
+    """Until GE has inferred an output, its descriptor is that of a FLOAT scalar."""
+    is_filled = shape_of(desc) or _recorded_size(desc)
+    is_marked = recorded(desc, keys.ORIGIN_SHAPE_INITIALIZED)
+    return data_type_of(desc) in (DataType.FLOAT, DataType.UNDEFINED) and not (
+        is_filled or is_marked
+    )
 
 
 def _output_size(desc: TensorDescriptor) -> int | None:

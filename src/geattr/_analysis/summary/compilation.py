@@ -12,7 +12,7 @@ from geattr._generated.ge.kinds import INT, NAMED_ATTRS, STR
 from geattr._generated.ge.messages import GraphDef, OpDef
 from geattr._tensors import recorded
 
-_PRECISION_FLAG = re.compile(r"""(?:^|\s)--?precision_mode(?:_v2)?[=\s]['"]?(\w+)""")
+_PRECISION_FLAG = r"""(?:^|\s)--?precision_mode(?:_v2)?[=\s]['"]?(\w+)"""
 _OPTION_SCOPES = (keys.GRAPH_OPTIONS, keys.SESSION_OPTIONS, "GlobalOptions")  # The first wins.
 _PRECISION_OPTIONS = ("ge.exec.precision_mode_v2", "ge.exec.precision_mode")
 _PRECISION_MODES: dict[int | None, str] = {
@@ -45,8 +45,7 @@ class EngineInfo(NamedTuple):
 
 def precision_mode_of(root: GraphDef, command_line: str | None) -> str | None:
     """Return the precision mode in the user's own words if they are recorded, or else in GE's."""
-    given = _PRECISION_FLAG.findall(command_line or "")
-    if given:
+    if command_line and (given := re.findall(_PRECISION_FLAG, command_line)):
         return str(given[-1])
     used = _PRECISION_MODES.get(recorded(root, "graph_precision_mode", INT))
     return next(_precision_options(root), used)

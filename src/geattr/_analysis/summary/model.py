@@ -15,7 +15,7 @@ from geattr._analysis.summary.compilation import (
 from geattr._analysis.summary.gears import Gears, gears_of
 from geattr._analysis.summary.tensors import TensorInfo
 from geattr._errors import GeAttrError
-from geattr._files import ModelFile, is_constant, is_external
+from geattr._files import AnyModelFile, is_constant, is_external
 from geattr._generated import keys
 from geattr._generated.ge.messages import GraphDef, OpDef
 from geattr._tensors import recorded
@@ -69,7 +69,7 @@ class Summary(NamedTuple):
     """The lists here that may be incomplete, because the file's format leaves them out."""
 
 
-def summarize(file: ModelFile) -> Summary:
+def summarize(file: AnyModelFile) -> Summary:
     """Return what `geattr info` prints. No weights are read."""
     model, graphs = file.model, list(file.graphs())
     root = model.graph[0] if model.graph else GraphDef()
@@ -100,7 +100,7 @@ def summarize(file: ModelFile) -> Summary:
     )
 
 
-def _omitted(file: ModelFile, outputs: list[TensorInfo]) -> list[str]:
+def _omitted(file: AnyModelFile, outputs: list[TensorInfo]) -> list[str]:
     is_omitted = {
         "outputs": not outputs and "GraphDef.output" in file.omissions.fields,
         "graphs": file.omissions.subgraphs,
@@ -108,7 +108,7 @@ def _omitted(file: ModelFile, outputs: list[TensorInfo]) -> list[str]:
     return [field for field, applies in is_omitted.items() if applies]
 
 
-def _weight_size(file: ModelFile, constants: list[OpDef]) -> int | None:
+def _weight_size(file: AnyModelFile, constants: list[OpDef]) -> int | None:
     """Return the compiler's total and the weight files, or with no total, all the constants."""
     total = sum(recorded(model, keys.WEIGHT_SIZE) or 0 for model in file.models)
     if not total and (file.external_models or file.omissions.subgraphs):

@@ -12,7 +12,7 @@ from geattr._analysis.summary.tensors import TensorInfo, tensor_info
 from geattr._analysis.weights import TensorValues, tensor_values
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError, MissingError
-from geattr._files import ModelFile, is_constant
+from geattr._files import AnyModelFile, is_constant
 from geattr._generated import keys
 from geattr._generated.ge.kinds import TENSOR
 from geattr._generated.ge.messages import OpDef
@@ -68,7 +68,7 @@ class OpInfo(NamedTuple):
 
 
 def describe_op(
-    op: OpDef, file: ModelFile | None = None, *, ops: ModuleType | None = None
+    op: OpDef, file: AnyModelFile | None = None, *, ops: ModuleType | None = None
 ) -> OpInfo:
     """Return what `geattr show` prints.
 
@@ -99,7 +99,7 @@ def describe_op(
     )
 
 
-def _graph_of(op: OpDef, file: ModelFile) -> Graph:
+def _graph_of(op: OpDef, file: AnyModelFile) -> Graph:
     for graph in map(Graph, file.graphs()):
         if op in graph:
             return graph
@@ -114,7 +114,7 @@ def _consumers(edges: Sequence[Edge]) -> list[Consumer]:
 
 
 def _small_tensor(
-    op: OpDef, key: str, file: ModelFile | None, edges: Sequence[Edge]
+    op: OpDef, key: str, file: AnyModelFile | None, edges: Sequence[Edge]
 ) -> TensorValues | None:
     tensor = recorded(op, key, TENSOR)
     if tensor is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from geattr._errors import KindError
-from geattr._files import ModelFile, is_constant
+from geattr._files import AnyModelFile, is_constant
 from geattr._generated.ge.messages import GraphDef, OpDef
 from geattr._graph import data_inputs
 from geattr.runtime import place_of
@@ -23,7 +23,7 @@ class Constant(NamedTuple):
 
 
 def find_constants(
-    file: ModelFile, names: str | Iterable[str] | None = None, graph: str | None = None
+    file: AnyModelFile, names: str | Iterable[str] | None = None, graph: str | None = None
 ) -> list[Constant]:
     """Return the constants of those names, or else all, from one graph or from every graph."""
     graphs = file.graphs() if graph is None else [file.graph(graph).graph_def]

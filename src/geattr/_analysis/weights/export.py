@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from geattr._analysis.weights.constants import Constant, find_constants
 from geattr._errors import AmbiguousNameError, FormatError
-from geattr._files import ModelFile, const_descriptor, naming, replacing
+from geattr._files import AnyModelFile, const_descriptor, naming, replacing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
 def save_weights(
-    file: ModelFile,
+    file: AnyModelFile,
     path: str | os.PathLike[str],
     names: str | Iterable[str] | None = None,
     graph: str | None = None,
@@ -61,7 +61,7 @@ def _keys_for(constants: Sequence[Constant]) -> list[str]:
     return array_keys
 
 
-def _array_of(file: ModelFile, constant: Constant, original: bool) -> NDArray[Any]:
+def _array_of(file: AnyModelFile, constant: Constant, original: bool) -> NDArray[Any]:
     from geattr._tensors.arrays import described_array
 
     op, _, consumers = constant

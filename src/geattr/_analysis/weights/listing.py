@@ -7,7 +7,7 @@ from typing import NamedTuple
 from geattr._analysis.weights.constants import Constant, find_constants
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError
-from geattr._files import ModelFile, const_descriptor
+from geattr._files import AnyModelFile, const_descriptor
 from geattr._tensors import (
     data_type_of,
     format_of,
@@ -42,7 +42,7 @@ class WeightInfo(NamedTuple):
     """Why the size is not known, as when a dump leaves the data out."""
 
 
-def list_weights(file: ModelFile, graph: str | None = None) -> list[WeightInfo]:
+def list_weights(file: AnyModelFile, graph: str | None = None) -> list[WeightInfo]:
     """Return the constants of one graph or of all, the largest first. No weights are read."""
     return sorted(
         (_describe(file, constant) for constant in find_constants(file, graph=graph)),
@@ -51,7 +51,7 @@ def list_weights(file: ModelFile, graph: str | None = None) -> list[WeightInfo]:
     )
 
 
-def _describe(file: ModelFile, constant: Constant) -> WeightInfo:
+def _describe(file: AnyModelFile, constant: Constant) -> WeightInfo:
     op, graph, consumers = constant
     info = WeightInfo(op.name, graph.name)
     try:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from geattr._analysis.weights.constants import find_constants
 from geattr._data_type import DataType
-from geattr._files import ModelFile, const_descriptor, naming
+from geattr._files import AnyModelFile, const_descriptor, naming
 from geattr._generated.ge.messages import OpDef, TensorDescriptor
 from geattr._tensors import Element, elements_of, format_of, origin_format_of, require_stored_form
 
@@ -29,7 +29,7 @@ class TensorValues(NamedTuple):
 
 
 def weight_values(
-    file: ModelFile,
+    file: AnyModelFile,
     names: str | Iterable[str],
     graph: str | None = None,
     *,
