@@ -48,7 +48,8 @@ class Conversions:
             conversion = self._scalar(row.python, field, row.range)
         elif row.python == "message":
             name = self._schema.class_name(field.message_type)
-            conversion = Conversion("MessageKind", name, name, arguments=f"message={name}")
+            accepts = self._schema.accepted_classes(field.message_type)
+            conversion = Conversion("MessageKind", name, accepts, arguments=f"message={name}")
         else:
             conversion = self._nested_list(row.python, field.message_type)
         if conversion is None:

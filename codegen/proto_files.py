@@ -46,15 +46,20 @@ class ProtoFiles(Schema):
                 self._modules[file.name] = self.names.claim(f"{stem}_messages".lstrip("0123456789"))
 
     def _import(self, message: Descriptor) -> str:
-        name = message.file.name
-        module = _protoc_module(name) if is_well_known(message.file) else f".{self._modules[name]}"
-        return self.names.imported(module, message.name, "Message")
+        return self.names.imported(f".{self._modules[message.file.name]}", message.name, "Message")
+
+    def accepted_classes(self, message: Descriptor) -> str:
+        ours = self.class_name(message)
+        if not is_well_known(message.file) or message.containing_type:
+            return ours
+        # Our pool has its own copy of a well-known type, but users have protobuf's at hand.
+        standard = self.names.imported(_protoc_module(message.file.name), message.name, "Standard")
+        return f"{ours} | {standard}"
 
     def exports(self) -> dict[str, list[str]]:
         return {
             self._modules[file.name]: [message.name for message in top_messages(file)]
             for file in (*self.files, *self.all_files())
-            if not is_well_known(file)
         }
 
     def render(self, origin: Origin) -> dict[str, str]:
@@ -72,13 +77,7 @@ class ProtoFiles(Schema):
 
     def _stub(self, file: FileDescriptor) -> str:
         """Return mypy-protobuf's stub, with its imports of other files pointed at our modules."""
-        if is_well_known(file):
-            return f"from {_protoc_module(file.name)} import *  # noqa: F403\n"
-        ours = {
-            _protoc_module(other.name): self._modules[other.name]
-            for other in self.all_files()
-            if not is_well_known(other)
-        }
+        ours = {_protoc_module(name): module for name, module in self._modules.items()}
 
         def repoint(found: re.Match[str]) -> str:
             package, name, alias = found.groups()

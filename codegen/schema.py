@@ -47,6 +47,10 @@ class Schema(ABC):
             return self._import(message)
         return f"{self.class_name(message.containing_type)}.{message.name}"
 
+    def accepted_classes(self, message: Descriptor) -> str:
+        """Return the annotation of a parameter that takes such a message."""
+        return self.class_name(message)
+
     def all_files(self) -> list[FileDescriptor]:
         """Return the files and all that they import, each after its own imports."""
         ordered: dict[str, FileDescriptor] = {}
