@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from google.protobuf.message import DecodeError
 
@@ -13,6 +13,16 @@ MAX_DEPTH = 100
 """How deep messages may nest. Protobuf's parsers, GE's included, refuse more."""
 
 _ONE_BYTE = [bytes([number]) for number in range(256)]
+
+_BytesT = TypeVar("_BytesT", bound="_Bytes")
+
+
+class _Bytes(Protocol):
+    """Bytes that can be sliced without a copy, such as a `memoryview` or a part of a file."""
+
+    def __len__(self) -> int: ...
+    def __iter__(self) -> Iterator[int]: ...
+    def __getitem__(self: _BytesT, part: slice, /) -> _BytesT: ...
 
 
 def varint(number: int) -> bytes:
@@ -44,7 +54,7 @@ def is_repeated(field: Any) -> bool:
     return bool(field.is_repeated if hasattr(field, "is_repeated") else field.label == 3)
 
 
-def split_fields(data: memoryview) -> Iterator[tuple[int, memoryview]]:
+def split_fields(data: _BytesT) -> Iterator[tuple[int, _BytesT]]:
     """Yield each field's number and payload, without copying. A varint's payload is empty."""
     position = 0
     while position < len(data):
@@ -64,7 +74,7 @@ def split_fields(data: memoryview) -> Iterator[tuple[int, memoryview]]:
         position += size
 
 
-def read_varint(data: memoryview, start: int) -> tuple[int, int]:
+def read_varint(data: _Bytes, start: int) -> tuple[int, int]:
     """Return the number that starts at an offset, and the offset after it."""
     number = 0
     for count, byte in enumerate(data[start : start + 10]):
@@ -72,6 +82,3 @@ def read_varint(data: memoryview, start: int) -> tuple[int, int]:
         if byte < 128:
             return number, start + count + 1
     raise DecodeError("a number runs past the end")
-
-
-_read_varint = read_varint  # LEGACY

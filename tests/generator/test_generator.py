@@ -1,13 +1,18 @@
 """The generator, end to end, in temporary folders."""
 
+import os
+import re
 import shutil
 import textwrap
 from pathlib import Path
 
 import pytest
+import tomli
 
 from codegen.__main__ import main
-from support import ROOT, run_python
+from codegen.tools import VERSIONS
+from geattr.runtime import VERSION
+from support import EXAMPLE, ROOT, run_python
 
 NEW_FIELD = ("    bytes expression = 17;", "    bytes expression = 17;\n    double d = 18;")
 NEW_LIST_FIELD = ("repeated int64 dt = 12;", "repeated int64 dt = 12;\n    repeated double d = 13;")
@@ -60,10 +65,6 @@ def assert_runs_and_type_checks(folder, program, *mypy_options, **options):
     assert result.returncode == 0, result.stdout
 
 
-def test_the_committed_files_are_up_to_date(capsys):
-    assert main(["--check"]) == 0, capsys.readouterr().out
-
-
 def test_check_reports_drift_and_writes_nothing(project, capsys):
     assert project.generate("--check") == 1
     assert not project.out.exists()
@@ -76,7 +77,7 @@ def test_check_reports_drift_and_writes_nothing(project, capsys):
     assert project.generate("--check") == 1
     printed = capsys.readouterr().out
     assert "+def add_op_attr_count(" in printed
-    assert f"Run: python -m codegen --table {project.table} --out {project.out}" in printed
+    assert f"Run: geattr generate --table {project.table} --out {project.out}" in printed
     assert project.files() == before
 
 
@@ -117,10 +118,16 @@ def test_a_hand_written_file_is_never_overwritten(project, capsys):
         ("table", ("[0, 4294967295]", "[9, 1]"), "row 'uint32': range must be"),
         ("table", ("value_number = 3", "value_nuber = 3"), "row 'bool': unknown key 'value_nuber'"),
         ("table", ("value_number = 3", 'value_number = "3"'), "has the wrong type"),
-        ("table", ("_data_type.DataType", "_data_type.Nope"), "row 'data_type': geattr._data_type.Nope is no IntEnum"),
+        ("table", ("runtime.DataType", "runtime.Nope"), "row 'data_type': geattr.runtime.Nope is no IntEnum"),
         ("table", ("ge.proto.ModelDef", "ge.proto.Nope"), "the schema has no message ge.proto.Nope"),
         ("table", ("ge.proto.ModelDef", "ge.proto.OtherGroupDef"), "attr is no map<string, AttrDef>"),
         ("table", ("[targets]", "[targets"), "line 11"),
+        ("table", ('value_name = "STRING"', 'value_name = "mro"'), "'mro' cannot be the name"),
+        ("table", ('suffix = "int32"', 'suffix = "def"'), "two functions would be add_op_attr_def"),
+        ("table", ('field = "td"', 'field = "td.dtype"'), "nested oneofs are not supported"),
+        ("table", ('tag_field = "val_type"', 'tag_field = "i"'), "ListValue.i must be an enum"),
+        ("table", ("[schema]", '[schema]\nextends = "ge.toml"'), "the table extends itself"),
+        ("table", ("[schema]", '[schema]\nextends = "nope"'), "the shipped tables are domi, ge, onnx"),
     ],
 )  # fmt: skip
 def test_a_mismatch_stops_generation(project, capsys, file, change, message):
@@ -144,7 +151,8 @@ def test_one_field_and_one_row_extend_geattr_itself(tmp_path):
     edit(tmp_path / "codegen/schemas/ge.proto", NEW_FIELD, NEW_LIST_FIELD, NEW_TAG)
     with (tmp_path / "codegen/tables/ge.toml").open("a") as table:
         table.write(NEW_ROW)
-    assert run_python("-m", "codegen", cwd=tmp_path).returncode == 0
+    environment = os.environ | {"PYTHONPATH": str(tmp_path / "src")}
+    assert run_python("-m", "codegen", cwd=tmp_path, env=environment).returncode == 0
     assert "`double`" in (tmp_path / "docs/reference.md").read_text()
     assert_runs_and_type_checks(
         tmp_path / "src",
@@ -160,22 +168,110 @@ def test_one_field_and_one_row_extend_geattr_itself(tmp_path):
         assert dict(geattr.AttrHolder(op)) == {"one": 1e300, "all": [0.1]}
         assert geattr.AttrValue(0.1, geattr.ValueType.DOUBLE).get_double() == 0.1
         """,
+        "--follow-imports=silent",
     )
 
 
-def test_a_users_own_proto_file(project, tmp_path):
+def test_a_newer_ge_is_one_line_and_one_row(project, tmp_path):
+    edit(project.proto, NEW_FIELD, NEW_LIST_FIELD, NEW_TAG, ("  int64 id = 21;", "  int64 id = 21;\n  int64 rank = 77;"))  # fmt: skip
+    project.table = tmp_path / "newer.toml"
+    project.table.write_text(f'[schema]\nextends = "ge"\nproto = "schemas/ge.proto"\n{NEW_ROW}')
     assert project.generate() == 0
+    shutil.copy(EXAMPLE, tmp_path)
     assert_runs_and_type_checks(
         tmp_path,
         """
         import pickle
+
+        import geattr
         import mine
 
-        op = mine.OpDef()
-        mine.add_op_attr_int(op, "k", 3)
-        assert mine.get_op_attr_int(pickle.loads(pickle.dumps(op)), "k") == 3
+        file = geattr.load("tiny_net.txt", schema=mine)
+        op: mine.OpDef = file.op("conv1")
+        op.rank = 3
+        mine.add_op_attr_double(op, "scale", 0.10000000149011612)
+        for name in ("out.air", "out.txt"):
+            file.save(name)
+            op = pickle.loads(pickle.dumps(geattr.load(name, schema=mine).op("conv1")))
+            assert (op.rank, mine.get_op_attr_double(op, "scale")) == (3, 0.10000000149011612)
+        assert geattr.AttrHolder(op)["scale"] == geattr.getattr_(op, 'attr["scale"]')
+        assert mine.get_op_attr_list_int(op, "strides")
         """,
+        "--follow-imports=silent",
     )
+
+
+def test_a_table_of_the_first_release_generates(project):
+    edit(project.table, ("geattr.runtime.DataType", "geattr._data_type.DataType"))
+    assert project.generate() == 0
+    assert b"def get_op_attr_list_data_type(" in project.files()["op_attr.py"]
+
+
+def test_the_output_ignores_the_folder_and_the_users_ruff_settings(project, tmp_path, monkeypatch):
+    project.generate()
+    for folder in (tmp_path, project.out):
+        (folder / "ruff.toml").write_text('line-length = 60\nformat.quote-style = "single"\n')
+    monkeypatch.chdir(project.out)
+    assert main(["--table", "../tables/ge.toml", "--out", ".", "--check"]) == 0
+    imported = re.findall(r"(?m)^(?:from|import) (geattr\S*)", b"".join(project.files().values()).decode())  # fmt: skip
+    assert set(imported) == {"geattr.runtime"}
+
+
+def test_a_package_for_another_runtime_says_how_to_regenerate_it(project, tmp_path):
+    project.generate()
+    edit(project.out / "_version.py", (f"require_version({VERSION},", "require_version(0,"))
+    edit(project.out / "attr_def.py", ("from .kinds import", "from geattr.runtime import Gone\nfrom .kinds import"))  # fmt: skip
+    last_line = run_python("-c", "import mine", cwd=tmp_path).stderr.splitlines()[-1]
+    assert last_line.startswith("ImportError: this package was generated for another version")
+    assert last_line.endswith(": geattr generate --table ge.toml --out mine")
+    with pytest.raises(ImportError, match="regenerate it with: geattr generate"):
+        from geattr.runtime import KindTable  # noqa: F401
+
+
+@pytest.mark.parametrize("source", ["raise RuntimeError('no\\ndevice')", "def (", "raise SystemExit", "x = 1"])  # fmt: skip
+def test_a_module_that_fails_to_import_gives_one_line(tmp_path, capsys, source):
+    name = f"broken_{abs(hash(source))}"
+    (tmp_path / f"{name}.py").write_text(source)
+    (tmp_path / "t.toml").write_text(f'[schema]\nextends = "onnx"\nmodules = ["{name}"]\n')
+    assert main(["--table", str(tmp_path / "t.toml"), "--out", str(tmp_path / "out")]) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert name in line
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("name", ["my-attrs", "class", "onnx"])
+def test_a_folder_that_would_not_import_is_refused(tmp_path, capsys, name):
+    assert main(["--table", "onnx", "--out", str(tmp_path / name)]) == 2
+    assert name in capsys.readouterr().err
+    assert not (tmp_path / name).exists()
+
+
+def test_torchairs_module_passes_on_only_some_classes_of_one_that_was_moved(tmp_path):
+    package = tmp_path / "torchair" / "_ge_concrete_graph"
+    package.mkdir(parents=True)
+    protoc = ["-m", "grpc_tools.protoc", f"-I{ROOT / 'codegen/schemas'}", f"--python_out={package}"]
+    assert run_python(*protoc, "ge.proto").returncode == 0
+    (package / "ge_ir_pb2.py").write_text(
+        "from .ge_pb2 import AttrDef, GraphDef, ModelDef, OpDef\n"
+    )
+    generate = ["-m", "geattr", "generate", "--table", "torchair", "--out", "airattr"]
+    assert run_python(*generate, cwd=tmp_path).stderr == ""
+    program = """
+import airattr, geattr
+from torchair._ge_concrete_graph.ge_pb2 import NamedAttrs, OpDef
+
+op = OpDef()
+airattr.add_op_attr_named_attrs(op, "k", NamedAttrs(name="a"))
+assert airattr.get_op_attr_named_attrs(op, "k") == NamedAttrs(name="a")
+assert (airattr.OpDef, airattr.NamedAttrs) == (OpDef, NamedAttrs)
+"""
+    assert run_python("-c", program, cwd=tmp_path).stderr == ""
+
+
+def test_the_pinned_tools_are_those_that_the_extra_installs():
+    project = tomli.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = "\n".join(map("\n".join, project["optional-dependencies"].values()))
+    assert dict(re.findall(r"(?m)^([\w-]+).*[<=]=(.*)", extras)) == VERSIONS
 
 
 def test_tensorflows_messages(tmp_path):

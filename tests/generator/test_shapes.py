@@ -210,6 +210,8 @@ def test_lists_grow_one_element_at_a_time(api):
 
 
 def test_a_miss_or_a_refusal_changes_nothing(api):
+    api.write(next(iter(api.ir.kinds)), key="neighbour")
+    before = printed(api.holder)
     for suffix in api.ir.kinds:
         assert api("get", suffix, "k", "default") == "default"
         with pytest.raises(MissingError):
@@ -220,7 +222,7 @@ def test_a_miss_or_a_refusal_changes_nothing(api):
             api.write(suffix, key="\ud800")
         with pytest.raises(KindError):
             api("add", suffix, "k", object())
-        assert printed(api.holder) == ""
+        assert printed(api.holder) == before
 
 
 def test_a_value_is_the_same_alone_as_under_a_name(api):

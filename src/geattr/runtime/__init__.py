@@ -53,7 +53,6 @@ from geattr.runtime._value import BaseValue
 from geattr.runtime._version import VERSION, outdated, require_version
 from geattr.runtime._writer import Prepared, Writer
 
-KindTable = Kinds  # LEGACY
 
 __all__ = [
     "NO_DEFAULT",
@@ -74,7 +73,6 @@ __all__ = [
     "IntKind",
     "Kind",
     "KindError",
-    "KindTable",
     "Kinds",
     "Layout",
     "ListKind",

@@ -38,16 +38,6 @@ class Kinds:
     def __iter__(self) -> Iterator[Kind[Any]]:
         return iter(self.value_types)
 
-    def __getattr__(self, name: str) -> Any:  # LEGACY
-        if name == "kinds":
-            return self.by_value_type
-        writer = self.__dict__["legacy"]
-        if name == "infer":
-            return writer.inference.infer
-        if name == "message":
-            return writer.reader.layout.message
-        return getattr(writer if hasattr(writer, name) else writer.reader, name)
-
     def at_depth(self, depth: int) -> list[Kind[Any]]:
         """Return the kinds whose elements lie in that many lists."""
         return [kind for kind in self if kind.depth == depth]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from google.protobuf.message import Message
 
 from geattr.runtime._entries import Attrs, NamedEntries
@@ -23,10 +25,11 @@ class Container:
         """Return the names: sorted for a map, and in the stored order for a repeated field."""
         return sorted(getattr(message, self.field))
 
-    def items(self, message: Message) -> list[tuple[str, Message]]:
+    def items(self, message: Message) -> Iterable[tuple[str, Message]]:
         """Return each name with its value message, in the order of `keys`."""
         attrs = getattr(message, self.field)
-        return [(key, attrs[key]) for key in sorted(attrs)]
+        keys = sorted(attrs)
+        return zip(keys, map(attrs.__getitem__, keys), strict=True)
 
     def clear(self, message: Message) -> None:
         """Remove every attribute, and leave each value whole for whoever still holds it."""
@@ -49,7 +52,7 @@ class RepeatedContainer(Container):
     def keys(self, message: Message) -> list[str]:
         return list(self.open(message))
 
-    def items(self, message: Message) -> list[tuple[str, Message]]:
+    def items(self, message: Message) -> Iterable[tuple[str, Message]]:
         return self.open(message).items()
 
     def clear(self, message: Message) -> None:

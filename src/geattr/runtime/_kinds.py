@@ -22,7 +22,7 @@ from geattr._errors import GeAttrError, RangeError, short_repr, wrong_type
 from geattr._wire import delimited
 from geattr.runtime._arrays import Array, pack_floats, pack_varints, plain
 from geattr.runtime._messages import copy_message, descriptor_of, may_enclose
-from geattr.runtime._slots import Repeated, Slot, _NoSwitch
+from geattr.runtime._slots import Repeated, Slot
 
 T = TypeVar("T")
 _EnumT = TypeVar("_EnumT", bound=IntEnum)
@@ -69,14 +69,8 @@ class Kind(ABC, Generic[T]):
     def __init__(self, suffix: str, slot: Slot | None = None) -> None:
         self.suffix = suffix
         self.label = label_for(suffix)
-        if isinstance(slot, str):  # LEGACY
-            slot = Slot(_NoSwitch(), None, slot, slot)  # LEGACY
         if slot:
             self.slot = slot
-
-    @property
-    def field(self) -> str:  # LEGACY
-        return self.slot.field
 
     @property
     def spellings(self) -> tuple[str, ...]:

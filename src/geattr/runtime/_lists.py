@@ -40,7 +40,6 @@ class ListKind(Kind[list[T]]):
     def __init__(self, element: ElementKind[T], slot: ListSlot) -> None:
         super().__init__(f"list_{element.suffix}", slot)
         self.element = element
-        self.items, self.tag = slot.items, getattr(slot, "tag", None)  # LEGACY
 
     def encode(self, value: object) -> Any:
         if type(value) is list or type(value) is tuple:
@@ -64,6 +63,7 @@ class ListKind(Kind[list[T]]):
 
     def append(self, attr: Message, encoded: Any) -> None:
         """Add one encoded element to an `attr` that has no value or holds only this kind."""
+        self.slot.stored_items(attr)  # Another version of the schema may lack the field.
         self.element.extend(self.slot.mark(attr), self.slot.items, (encoded,))
 
     def mark(self, attr: Message) -> None:
@@ -107,7 +107,6 @@ class NestedListKind(Kind[list[list[T]]]):
         assert rows.message_type is not None
         [items] = rows.message_type.fields
         self._rows, self._items = rows.name, Repeated.of(rows.message_type, items.name)
-        self.rows, self.items = self._rows, self._items  # LEGACY
 
     def encode(self, value: object) -> list[Any]:
         encoded = []

@@ -48,7 +48,6 @@ class Schema:
         self.reader, self.inference = self.writer.reader, self.writer.inference
         self.kinds, self.message = self.reader.kinds, self.reader.layout.message
         self.getters = getters or {kind: partial(self._get, kind) for kind in self.kinds}
-        self.table = self.kinds  # LEGACY
 
     def for_version(self, value: Descriptor) -> Schema:
         """Return this schema for another version of its value message, which may lack kinds."""

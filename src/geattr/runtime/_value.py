@@ -24,7 +24,6 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
     __slots__ = ("_attr",)
     reader: ClassVar[Reader]
     writer: ClassVar[Writer]
-    table: ClassVar[Any]  # LEGACY
     _attr: _AttrT
 
     def __init__(self, value: object = None, kind: _ValueTypeT | None = None) -> None:

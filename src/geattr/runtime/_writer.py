@@ -52,7 +52,6 @@ class Writer:
         self.whole = WholeAttr(reader.layout)
         self._lacking = {k for k in reader.kinds if target and not k.slot.exists_in(target)}
         self._versions = {target or descriptor_of(reader.layout.message): self}
-        reader.kinds.__dict__.setdefault("legacy", self)  # LEGACY
 
     def for_version(self, target: Descriptor) -> Writer:
         """Return the writer for a value message of this name, from any pool."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from google.protobuf.message import DecodeError
 
@@ -96,7 +96,7 @@ class _Reader:
         if depth > MAX_FLOW_DEPTH:
             raise damaged(f"flow models nest more than {MAX_FLOW_DEPTH} deep")
         try:
-            fields = cast("dict[int, Stretch]", dict(split_fields(cast("memoryview", submodel))))
+            fields = dict(split_fields(submodel))
         except DecodeError:
             raise damaged("a FLOW_SUBMODEL partition is no SubmodelDef") from None
         if fields.get(_OM_DATA):

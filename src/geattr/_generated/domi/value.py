@@ -21,7 +21,6 @@ from .kinds import (
     FLOAT,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_FLOAT,
@@ -45,7 +44,6 @@ class AttrValue(BaseValue[ValueType, AttrDef]):
     __slots__ = ()
     reader = READER
     writer = WRITER
-    table = KINDS  # LEGACY
 
     def get_str(self) -> str:
         """Return the str value."""

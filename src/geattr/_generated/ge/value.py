@@ -24,7 +24,6 @@ from .kinds import (
     GRAPH,
     INT,
     INT32,
-    KINDS,
     LIST_BOOL,
     LIST_BYTES,
     LIST_DATA_TYPE,
@@ -57,7 +56,6 @@ class AttrValue(BaseValue[ValueType, AttrDef]):
     __slots__ = ()
     reader = READER
     writer = WRITER
-    table = KINDS  # LEGACY
 
     def get_str(self) -> str:
         """Return the str value."""
