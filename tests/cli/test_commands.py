@@ -166,6 +166,19 @@ def test_set_fields_and_del_in_place(run, model, written):
     assert parse(geattr.ModelDef, path.read_text()) == model
 
 
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("es_fusion_sample.pbtxt", 'attr["memory_size"]'),
+        ("es_fusion_sample.pbtxt", "graph[0].output"),
+        ("atc_mode1_model.json", "graph[0].op[0].output_desc[0].size"),
+        ("atc_mode1_model.json", 'attr["tasks"]'),
+    ],
+)
+def test_get_names_what_a_format_leaves_out(run, shared, name, path):
+    run("get", shared / "samples" / name, path, status=2, error="leaves out")
+
+
 def test_text_may_start_with_a_dash_after_two(run, tmp_path):
     run("set", EXAMPLE, "-o", tmp_path / "out.txt", "--", f'{CONV}.attr["data_format"]', "-force")
     assert 's: "-force"' in (tmp_path / "out.txt").read_text()

@@ -53,6 +53,13 @@ def test_a_bad_call_writes_nothing(run, tmp_path, arguments, status, error):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_piece_of_a_partial_format_needs_consent(run, shared, tmp_path):
+    source, out = shared / "samples" / "es_fusion_sample.pbtxt", tmp_path / "piece.air"
+    run("extract", source, "--around", "input_0", "-o", out, status=2, error="--drop-unknown")
+    run("extract", source, "--around", "input_0", "-o", out, "--drop-unknown")
+    run("check", out)
+
+
 def test_subgraphs_come_along(run, corpus, tmp_path):
     source = corpus / "ge_proto_00000001_Build_dynamic_subgraphs.txt"
     call = geattr.load(source).model.graph[0].op[2]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from geattr._data_type import DataType
 from geattr._errors import GeAttrError, suggestion, wrong_type
-from geattr._files import ModelFile, kernel_names
+from geattr._files import AnyModelFile, kernel_names
 from geattr._generated.ge.kinds import READER
 from geattr._generated.ge.messages import AttrDef, GraphDef, OpDef
 from geattr._graph import SelectedOp, data_inputs
@@ -44,9 +44,7 @@ class Filters(NamedTuple):
     kernel: str | None = None
     dynamic: bool | None = None
 
-    def select(
-        self, file: ModelFile[Any, Any, Any], ops: ModuleType | None = None
-    ) -> list[SelectedOp]:
+    def select(self, file: AnyModelFile, ops: ModuleType | None = None) -> list[SelectedOp]:
         """Return the ops that pass."""
         tests = [*self._tests(ops)]
         selected = []
@@ -58,7 +56,7 @@ class Filters(NamedTuple):
                 selected += [SelectedOp(graph, op) for op in passed]
         return selected
 
-    def why_none(self, file: ModelFile[Any, Any, Any]) -> str:
+    def why_none(self, file: AnyModelFile) -> str:
         """Say that no op passes, and name each word that is nowhere in the file."""
         graphs = list(file.graphs())
         ops = [op for graph in graphs for op in graph.op]
@@ -107,7 +105,7 @@ class Filters(NamedTuple):
 
 
 def select_ops(
-    file: ModelFile[Any, Any, Any],
+    file: AnyModelFile,
     *,
     type: str | Collection[str] = (),
     not_type: str | Collection[str] = (),

@@ -132,6 +132,7 @@ def _edited(
     file = options.open_file(file_path)
     if reason := file.format_info.read_only_reason:
         advice = f"edit a copy from: geattr convert {shlex.quote(file_path)} model.air"
+        advice += " --drop-unknown" if file.omissions.fields else ""
         raise FormatError(f"{reason}; {advice}", file_path)
     if filters == Filters():
         edit(*file.locate(path))

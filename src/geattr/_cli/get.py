@@ -12,11 +12,11 @@ from google.protobuf.message import Message
 from geattr._cli import options
 from geattr._cli.screen import printable
 from geattr._files import LeftOutError, ModelFile
-from geattr._formats import write_text
+from geattr._formats import Omissions, write_text
 from geattr._generated.ge.messages import OpDef, TensorDef
 from geattr._graph import is_a
 from geattr._literals import to_json, to_text
-from geattr._paths import Attributes, kind_at, parent_at, parse, value_at
+from geattr._paths import Attributes, kind_at, parent_at, parse, steps_taken, value_at
 from geattr._prototypes import attribute_value
 
 
@@ -56,13 +56,22 @@ def get_command(
 
 def _value_in(file: ModelFile, root: Message, path: str, package: ModuleType | None) -> object:
     """Read a path, with what only the file or the op's type knows about its value."""
+    if file.omissions.fields:
+        _refuse_omitted_fields(file.omissions, root, path)
     value, owner, step = value_at(root, path), parent_at(root, path), parse(path)[-1]
     if is_a(owner, TensorDef) and step.key == "data":
         return file.tensor_data(owner)
+    if value is None and file.omissions.empty_values:
+        raise LeftOutError(f"{file.omissions.by} leaves out this value", f"path {path!r}")
     if isinstance(owner, Attributes) and is_a(owner.owner, OpDef):
         return attribute_value(owner.owner, str(step.key), package)
-    if isinstance(owner, Message) and (
-        reason := file.omissions.reason(f"{owner.DESCRIPTOR.name}.{step.key}")
-    ):
-        raise LeftOutError(reason, f"path {path!r}")
     return value
+
+
+def _refuse_omitted_fields(omissions: Omissions, root: Message, path: str) -> None:
+    """Such a field reads as empty, which would pass for its value."""
+    for owner, step in steps_taken(root, path):
+        if isinstance(owner, Message) and (
+            reason := omissions.reason(f"{owner.DESCRIPTOR.name}.{step.key}")
+        ):
+            raise LeftOutError(reason, f"path {path!r}")

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
-from geattr._errors import FormatError, wrong_type
-from geattr._files import ModelFile, is_constant
+from geattr._errors import wrong_type
+from geattr._files import AnyModelFile, ModelFile, is_constant
 from geattr._generated import keys
 from geattr._generated.ge import OpDef, add_model_attr_def
 from geattr._graph import Graph, cut_out, data_inputs
 
 
 def extract(
-    file: ModelFile[Any, Any, Any], ops: Iterable[OpDef | str], graph: Graph | None = None
-) -> ModelFile[Any, Any, Any]:
+    file: AnyModelFile, ops: Iterable[OpDef | str], graph: Graph | None = None
+) -> AnyModelFile:
     """Return a new model of some ops of a graph, which by default is the root.
 
     The constants that the ops read and their subgraphs come along. A Data op stands for each
@@ -22,8 +21,6 @@ def extract(
     """
     if isinstance(ops, str):
         raise wrong_type("a list of ops or of their names", ops)
-    if file.omissions.fields:
-        raise FormatError(f"{file.omissions.by} leaves out too much for a piece to be whole")
     graph = file.graph() if graph is None else graph
     chosen = {graph.op(op).name for op in ops}
     read = {port.op for op in graph if op.name in chosen for port in data_inputs(op) if port}
