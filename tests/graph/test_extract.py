@@ -60,6 +60,27 @@ def test_a_piece_of_a_partial_format_needs_consent(run, shared, tmp_path):
     run("check", out)
 
 
+def test_a_piece_never_replaces_its_model(run, written):
+    path = written(EXAMPLE.read_bytes())
+    run("extract", path, "--around", "conv1", "-o", path, status=2, error="whole model")
+
+
+@pytest.mark.parametrize(
+    ("name", "op", "error"),
+    [
+        (
+            "corpus/ge_test_llm_flow_model.om",
+            "eg_graphSubPipelineGraph0_PartitionedCall_0",
+            "subgraph",
+        ),
+        ("samples/hiai_resnet20_weight_quant8.om", "conv2d_18/kernel_fold_bn", "the op that reads"),
+    ],
+)
+def test_a_piece_that_could_not_stand_alone_is_refused(run, shared, tmp_path, name, op, error):
+    arguments = ["--around", op, "--hops", 0, "-o", tmp_path / "piece.air"]
+    run("extract", shared / name, *arguments, status=2, error=error)
+
+
 def test_subgraphs_come_along(run, corpus, tmp_path):
     source = corpus / "ge_proto_00000001_Build_dynamic_subgraphs.txt"
     call = geattr.load(source).model.graph[0].op[2]

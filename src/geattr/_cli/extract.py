@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import click
 
 from geattr._cli import options
@@ -44,6 +46,8 @@ def extract_command(
       geattr extract model.om --around conv1 --hops 2 -o piece.air
       geattr extract model.om --from conv1 --to relu3 -o piece.txt
     """
+    if Path(output).exists() and Path(output).samefile(path):
+        raise click.UsageError("OUT is FILE, and the piece would replace the whole model.")
     if around is not None and first is None and last is None:
         file = options.open_file(path)
         source = _graph_of(file, around, graph)

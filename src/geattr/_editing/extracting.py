@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 
-from geattr._errors import wrong_type
-from geattr._files import AnyModelFile, ModelFile, is_constant
+from geattr._errors import FormatError, wrong_type
+from geattr._files import AnyModelFile, LeftOutError, ModelFile, const_descriptor, is_constant
 from geattr._generated import keys
 from geattr._generated.ge import OpDef, add_model_attr_def
 from geattr._graph import Graph, cut_out, data_inputs
+from geattr._tensors import stored_form
+from geattr.runtime import place_of
 
 
 def extract(
@@ -33,4 +36,26 @@ def extract(
     result.model.name = original.name
     if keys.SOC_VERSION in original.attr:
         add_model_attr_def(result.model, keys.SOC_VERSION, original.attr[keys.SOC_VERSION])
+    _refuse_missing_subgraphs(result)
+    for op in filter(is_constant, piece):
+        if op.name not in read:
+            _refuse_unexplained_data(file, graph, graph.op(op.name))
     return result
+
+
+def _refuse_missing_subgraphs(piece: AnyModelFile) -> None:
+    names = {graph.name for graph in piece.model.graph}
+    for op in piece.ops():
+        if missing := [name for name in op.subgraph_name if name and name not in names]:
+            problem = f"its subgraph {missing[0]!r} is not in its model, so a piece cannot hold it"
+            raise FormatError(problem, place_of(op))
+
+
+def _refuse_unexplained_data(file: AnyModelFile, graph: Graph, constant: OpDef) -> None:
+    """How a few early and quantised weights are stored shows only in the op that reads them."""
+    with suppress(LeftOutError):
+        desc, size = const_descriptor(constant), file.const_location(constant).size
+        readers = (edge.target for edge in graph.consumers(constant))
+        if not stored_form(desc, size) and stored_form(desc, size, readers):
+            problem = "its data cannot be understood without the op that reads it; take that too"
+            raise FormatError(problem, place_of(constant))

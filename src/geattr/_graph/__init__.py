@@ -1,6 +1,6 @@
 """Graphs: walking them, their edges, and their ops' names. Nothing here touches a file."""
 
-from geattr._graph.building import Source
+from geattr._graph.building import INPUT_TYPES, Source
 from geattr._graph.edges import (
     CONTROL,
     Edge,
@@ -27,6 +27,7 @@ from geattr._graph.walk import (
 
 __all__ = [
     "CONTROL",
+    "INPUT_TYPES",
     "Edge",
     "Graph",
     "Link",

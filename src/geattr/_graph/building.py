@@ -50,7 +50,7 @@ Source: TypeAlias = OpView | OpDef | Output
 MAX_DYNAMIC_OUTPUTS = 100_000
 
 _ViewT = TypeVar("_ViewT", bound=OpView)
-INPUT_TYPES = ("Data", "AippData", "RefData")
+INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
 _NET_OUTPUT = Prototype(
     "NetOutput", {}, [Port("x", Arity.DYNAMIC)], [Port("y", Arity.DYNAMIC)], subgraphs=[]
 )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from geattr._analysis.summary.buffers import INPUT_TYPES
 from geattr._generated import keys
 from geattr._generated.ge import SCHEMA
 from geattr._generated.ge.messages import AttrDef, OpDef
+from geattr._graph import INPUT_TYPES
 from geattr._tensors import recorded
 
 _MODES = {0: "undefined", 1: "static", 2: "dynamic"}

@@ -8,7 +8,7 @@ from geattr._analysis.summary.tensors import TensorInfo, tensor_info
 from geattr._data_type import DataType
 from geattr._generated import keys
 from geattr._generated.ge.messages import GraphDef, OpDef, TensorDescriptor
-from geattr._graph import Port, data_inputs, parse_port
+from geattr._graph import INPUT_TYPES, Port, data_inputs, parse_port
 from geattr._tensors import (
     data_size_of,
     data_type_of,
@@ -19,8 +19,6 @@ from geattr._tensors import (
     size_in_bytes,
     variable_shape_of,
 )
-
-INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
 
 
 def model_inputs(graph: GraphDef, *, is_compiled: bool) -> list[TensorInfo]:
