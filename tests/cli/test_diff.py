@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pytest
 from google.protobuf import text_format
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
 import geattr
+from geattr.runtime import load_messages
 from support import EXAMPLE, wire, words
 from view_builder import atc_json, torchair_pbtxt
 
@@ -196,6 +198,8 @@ def test_unknown_names_are_compared_as_text(written):
         ("changed", "main", "conv1", "tier", "tier { n: 3 }", "tier { n: 4 }"),
     ]  # fmt: skip
     assert changes_between(old, new, ignore=["tier", "image"]) == []
+    renamed = written(old.read_text().replace('"main"', '"merged"'))
+    assert changes_between(old, renamed) == [("changed", "merged", None, "name", "main", "merged")]
     assert changes_between(old, dump("none", "DT_FLOAT3", "")) == [
         ("removed", "main", "conv1", "tier", "tier { n: 3 }", None)
     ]
@@ -209,6 +213,7 @@ def test_what_a_format_leaves_out_is_neither_equal_nor_changed(run, model, writt
     conv.attr["blobs"].list.bt.append(b"\x01")
     conv.attr["blobs"].list.val_type = 5
     conv.workspace.append(4)
+    model.graph.add(name="sub")
     conv.input_desc[0].attr_groups.attr_group_def.add().tensor_attr_group.SetInParent()
     whole, partial = written(wire(model), "whole"), written(view(model), "partial")
     [(kind, _, _, path, old, new)] = changes_between(whole, partial)
@@ -245,3 +250,19 @@ def test_stat(run, model, written):
     stat = run("diff", EXAMPLE, path, "--stat", "--json", status=1)
     assert stat["paths"][-1] == {"kind": "added", "path": 'attr["a[0]"]', "ops": {}, "others": 1}
     assert geattr.diff_stat([]) == ({}, {}, {}, [])
+
+
+def test_a_field_that_an_attribute_overrides_shows_its_own_numbers(model):
+    override = {"__tensor_desc_data_type__": geattr.AttrDef(i=1)}
+    old, new = (conv_with(model, td={"dtype": dtype, "attr": override}) for dtype in (1, 2))
+    assert [change[4:] for change in changes_between(old, new)] == [(1, 2)]
+
+
+def test_files_of_two_versions_of_the_schema(model):
+    schema = FileDescriptorProto.FromString(geattr.ModelDef.DESCRIPTOR.file.serialized_pb)
+    [op] = [message for message in schema.message_type if message.name == "OpDef"]
+    op.field.add(name="priority", number=77, type=FieldDescriptorProto.TYPE_INT64, label=1)
+    newer = load_messages(schema.SerializeToString(), __name__)["ModelDef"].FromString(wire(model))
+    assert changes_between(model, newer) == []
+    newer.graph[0].op[2].priority = 5
+    assert changes_between(model, newer) == [("added", "main", "conv1", "priority", None, 5)]

@@ -150,3 +150,26 @@ def test_different_weights_behind_symlinks_are_not_the_same(run, written, tmp_pa
     for model, data in zip(models, (b"1234", b"5678"), strict=True):
         (model.parent / "weight").symlink_to(written(data, f"{data.decode()}/w").parent)
     assert DATA in run("diff", *models, status=1)
+
+
+@pytest.mark.parametrize("inline_size", [1, 2**21])
+def test_a_split_const_among_inline_weights(compare, written, model, inline_size):
+    model.graph[0].op.add(name="inline", type="Const").attr["value"].t.data = bytes(inline_size)
+    split = model.graph[0].op[1]
+    split.attr["value"].t.data = b""
+    geattr.AttrHolder(split).update({"location": "w", "length": 24})
+    written(b"a" * 24, "a/w")
+    written(b"b" * 24, "b/w")
+    assert compare(wire(model), wire(model)) == [("changed", "main", "conv1_weights", DATA)]
+
+
+def test_equal_om_files_with_different_weight_files(compare, written):
+    om = container([(0, with_weight_file(held=False))])
+    written(b"1234", "a/weight/w")
+    written(b"1235", "b/weight/w")
+    assert compare(om, om) == [("changed", "inner", "w", DATA)]
+
+
+def test_data_that_only_the_running_program_can_find(compare, model):
+    model.graph[0].op.add(name="w", type="FileConstant").attr["file_id"].s = b"7"
+    assert compare(wire(model), wire(model)) == [("unknown", "main", "w", DATA)]

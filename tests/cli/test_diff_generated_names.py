@@ -121,3 +121,14 @@ def test_real_stages(run, shared, corpus):
     stat = geattr.diff_stat(geattr.diff(*files))
     assert 162 - stat.removed["Const"] == 373 - stat.added["Const"] == 56
     assert not any("shape" in each.path for each in stat.paths)
+
+
+def test_of_two_alike_ops_the_one_whose_number_stays_is_kept():
+    old = graph(
+        "x Data", "trans_Cast_1 Cast x", "trans_Cast_2 Cast trans_Cast_1", "a Abs trans_Cast_2"
+    )
+    new = graph("x Data", "trans_Cast_1 Cast x", "a Abs trans_Cast_1")
+    assert brief(old, new) == [
+        ("removed", None, "trans_Cast_2", ""),
+        ("changed", None, "a", "input"),
+    ]

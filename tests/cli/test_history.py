@@ -196,3 +196,21 @@ def test_a_real_compile(shared):
     assert ("mergedComputeGraph", "fused", "weightoutput") in events(folder, "output")
     layouts = history(folder, 'op["dynamic_const_0"].output_desc[0].layout')
     assert layouts[-1][1:5] == ("changed", "dynamic_const_124", "Const", "FRACTAL_Z")
+
+
+def test_a_value_is_a_copy_since_a_live_one_would_keep_its_stage(folder, monkeypatch):
+    files = []
+    monkeypatch.setattr(stages, "load", lambda path: files.append(geattr.load(path)) or files[-1])
+    [first, _] = history(folder, 'op["conv1"].output_desc[0]')
+    files[0].op("conv1").output_desc[0].layout = "ND"
+    assert first.value.layout == "NCHW"
+
+
+def test_an_op_that_is_fused_twice(model, dump):
+    dump("Begin")
+    fuse_relu(model)
+    dump("Once")
+    conv = model.graph[0].op[2]
+    conv.name = "again"
+    model.graph[0].op.add(name="helper", type="Cast", attr=conv.attr)
+    assert events(dump("Twice"), "relu1")[2:] == [("Twice", "fused", "again")]
