@@ -248,6 +248,8 @@ def test_what_cannot_be_dumped_names_its_key(value):
         '{"data_type": 3, "value": "1"}',
         '{"$symbolic": [2, 3, 1, "a"]}',
         '{"$bytes": "!"}',
+        '["a\\ud800"]',
+        pytest.param(f"[{2**5000}]", id="long int"),
         "1e999",
         "NaN",
         "[" * 101 + "]" * 101,

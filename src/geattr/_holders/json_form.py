@@ -86,6 +86,7 @@ def from_json_data(
 ) -> Any:
     """Undo `to_json_data`. `other` reads the objects that are not ours."""
     if type(data) in (int, str, bool) or data is None:
+        to_json_data(data)  # What could not be dumped again is refused now.
         return data
     match data:
         case float():
@@ -96,7 +97,9 @@ def from_json_data(
             if depth >= MAX_NESTING:
                 raise too_deep()
             values = [
-                each if type(each) is int else from_json_data(each, other, depth + 1)
+                each
+                if type(each) is int and _SMALL < each < _BIG
+                else from_json_data(each, other, depth + 1)
                 for each in items
             ]
             return values if items is data else tuple(values)

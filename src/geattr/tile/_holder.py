@@ -143,5 +143,5 @@ def _own_type_from_json(data: Mapping[str, Any]) -> object:
     if data.keys() >= {"data_type", "value"}:
         return Element.from_json(data)
     if all(_INT_KEY.fullmatch(str(key)) and type(item) is int for key, item in data.items()):
-        return dict(sorted((int(key), item) for key, item in data.items()))
+        return dict(sorted(from_json_data([[int(key), item] for key, item in data.items()])))
     return unknown_object(data)
