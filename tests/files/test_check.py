@@ -433,3 +433,11 @@ def test_what_a_format_leaves_out_is_no_fault(model, written):
         ("warning", "", "TensorDef.data"),
         ("warning", "", "1 constant"),
     )
+
+
+def test_a_model_too_deep_for_any_parser(model):
+    attribute = model.attr["k"]
+    for _ in range(60):
+        attribute = attribute.func.attr["k"]
+    attribute.i = 1
+    assert_finds(geattr.check(geattr.ModelFile(model)), ("fault", "", "deep"))

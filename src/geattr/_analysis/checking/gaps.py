@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING
 from geattr._analysis.checking.findings import Finding, counted, fault, warning
 from geattr._analysis.checking.spelling import misspelt
 from geattr._errors import FormatError
+from geattr._files import is_constant
 from geattr._formats import serialize_model, unknown_fields
+from geattr._generated import keys
 
 if TYPE_CHECKING:
     from geattr._files import ModelFile
     from geattr._formats import Unknown
     from geattr._generated.ge.messages import ModelDef
 
+_BINARY_FORMATS = ("air", "om")
 _VALUE_MESSAGES = ("AttrDef", "ListValue")
 
 
@@ -26,7 +29,7 @@ def check_gaps(file: ModelFile) -> Iterator[Finding]:
         uses[unknown.label].append(unknown)
     yield from map(_unknown_name, uses.values())
     for model in file.distinct_models().values():
-        if model.graph:
+        if model.graph and file.format in _BINARY_FORMATS:
             yield from _unknown_fields(model)
     if omitted := sorted(file.omissions.fields):
         listed = ", ".join(omitted)
@@ -38,10 +41,21 @@ def check_gaps(file: ModelFile) -> Iterator[Finding]:
 def _unknown_fields(model: ModelDef) -> list[Finding]:
     """A binary file keeps the fields that we lack by number."""
     try:
-        names = unknown_fields(serialize_model(model), type(model))
-    except FormatError as error:  # It was built in memory, and is too big or too deep to save.
+        names = unknown_fields(serialize_model(_without_weights(model)), type(model))
+    except FormatError as error:  # It was built in memory, and is too deep to save.
         return [fault("", error.problem)]
     return [warning("", f"our schema lacks {name}, so it is not checked") for name in names]
+
+
+def _without_weights(model: ModelDef) -> ModelDef:
+    """Looking for unknown fields takes several copies of a model, so make it a small one."""
+    copy = type(model)()
+    copy.CopyFrom(model)
+    for graph in copy.graph:
+        for op in filter(is_constant, graph.op):
+            if keys.VALUE in op.attr and op.attr[keys.VALUE].HasField("t"):
+                op.attr[keys.VALUE].t.ClearField("data")
+    return copy
 
 
 def _unknown_name(uses: list[Unknown]) -> Finding:
