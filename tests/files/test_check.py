@@ -1,6 +1,7 @@
 """The rules of `check`. What GE refuses or drops is taken from its `model_serialize.cc`."""
 
 import pytest
+from google import protobuf
 
 import geattr
 from om_builder import container, field
@@ -435,6 +436,7 @@ def test_what_a_format_leaves_out_is_no_fault(model, written):
     )
 
 
+@pytest.mark.skipif(protobuf.__version__.startswith("4.21."), reason="its CopyFrom crashes on this")
 def test_a_model_too_deep_for_any_parser(model):
     attribute = model.attr["k"]
     for _ in range(60):

@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 from geattr._analysis.checking.findings import Finding, counted, fault, warning
 from geattr._analysis.checking.spelling import misspelt
-from geattr._errors import FormatError
+from geattr._errors import GeAttrError
 from geattr._files import is_constant
 from geattr._formats import serialize_model, unknown_fields
 from geattr._generated import keys
+from geattr.runtime import copy_message
 
 if TYPE_CHECKING:
     from geattr._files import ModelFile
@@ -42,7 +43,7 @@ def _unknown_fields(model: ModelDef) -> list[Finding]:
     """A binary file keeps the fields that we lack by number."""
     try:
         names = unknown_fields(serialize_model(_without_weights(model)), type(model))
-    except FormatError as error:  # It was built in memory, and is too deep to save.
+    except GeAttrError as error:  # It was built in memory, and is too deep to save.
         return [fault("", error.problem)]
     return [warning("", f"our schema lacks {name}, so it is not checked") for name in names]
 
@@ -50,7 +51,7 @@ def _unknown_fields(model: ModelDef) -> list[Finding]:
 def _without_weights(model: ModelDef) -> ModelDef:
     """Looking for unknown fields takes several copies of a model, so make it a small one."""
     copy = type(model)()
-    copy.CopyFrom(model)
+    copy_message(copy, model)
     for graph in copy.graph:
         for op in filter(is_constant, graph.op):
             if keys.VALUE in op.attr and op.attr[keys.VALUE].HasField("t"):
