@@ -182,16 +182,18 @@ def _paths_on_objects() -> Iterator[Row]:
 def _paths_on_messages() -> Iterator[Row]:
     graph = geattr.load(corpus(RESNET)).model.graph[0]
     names = {name: getattr(geattr, name) for name in ("getattr_", "hasattr_", "has_op_attr")}
-    missing, accessor, by_name, no_name, scan = best(
+    missing, accessor, by_name, no_name, *scans = best(
         """hasattr_(op, 'attr["absent"]')""",
         'has_op_attr(op, "absent")',
         """getattr_(graph, 'op["res5c_branch2c"].attr["strides"][-1]')""",
         """hasattr_(graph, 'op["absent"]')""",
+        "[op.name for op in graph.op]",
         "[op.name for op in graph.op[:]]",
         graph=graph,
         op=geattr.getattr_(graph, 'op["res5c_branch2c"]'),
         **names,
     )
+    scan = min(scans)
     yield Row("`hasattr_` of a missing attribute", missing, "`has_op_attr`", accessor, at_most=8)
     yield Row("get by op name, in ResNet-50", by_name, "a scan of the names", scan, at_most=2)
     yield Row("`hasattr_` of a missing op", no_name, "a scan of the names", scan, at_most=2)

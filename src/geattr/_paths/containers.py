@@ -74,7 +74,7 @@ def position(items: Sequence[Any], key: int | str) -> int:
         return key % len(items)
     if items and not (isinstance(getattr(items[0], "name", None), str)):
         raise KindError("expected an index, since the elements have no names")
-    names = [item.name for item in items[:]]
+    names = [item.name for item in items]
     count = names.count(key)
     if count == 0:
         raise MissingError("not found", key, names)
