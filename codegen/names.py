@@ -20,7 +20,7 @@ _IMPORTED = {
 _DEFINED = {"AttrValue", "KINDS", "LAYOUT", "READER", "SCHEMA", "ValueType", "WRITER", "decode"}
 _LOCALS = {
     *("attr", "attrs", "default", "encoded", "error", "field", "index", "items", "key"),
-    *("stored", "tag", "value", "values"),
+    *("reader", "self", "stored", "tag", "value", "values", "writer"),
 }
 RESERVED = frozenset({*_BUILTINS, *_IMPORTED, *_DEFINED, *_LOCALS, *runtime.__all__})
 """Every name that the templates use themselves."""

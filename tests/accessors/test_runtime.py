@@ -135,11 +135,14 @@ def test_a_long_array_of_another_kind_is_no_list_of_int(dtype):
         geattr.set_op_attr_list_int(OpDef(), "k", np.ones(200, dtype))
 
 
-def test_a_tensor_may_hold_the_place_that_it_is_stored_in():
+@pytest.mark.parametrize("name", ["", "conv1"])
+def test_a_tensor_may_hold_the_place_that_it_is_stored_in(name):
     text = "data: 'x' desc { attr { key: 'g' value { list { g { op { attr { key: 'a' } } } } } } }"
     for pick in (lambda op: (geattr.add_op_attr_tensor, op), lambda op: (geattr.add_attr_tensor, op.attr)):  # fmt: skip
         tensor = parse(geattr.TensorDef, text)
-        before, op = printed(tensor), tensor.desc.attr["g"].list.g[0].op[0]
+        op = tensor.desc.attr["g"].list.g[0].op[0]
+        op.name = name
+        before = printed(tensor)
         add, holder = pick(op)
         add(holder, "k", tensor)
         assert printed(op.attr["k"].t) == before

@@ -21,7 +21,8 @@ from google.protobuf.message import Message
 from geattr._errors import GeAttrError, RangeError, short_repr, wrong_type
 from geattr._wire import delimited
 from geattr.runtime._arrays import Array, pack_floats, pack_varints, plain
-from geattr.runtime._messages import copy_message, descriptor_of, may_enclose
+from geattr.runtime._messages import copy_message, descriptor_of
+from geattr.runtime._nesting import may_enclose
 from geattr.runtime._slots import Repeated, Slot
 
 T = TypeVar("T")
@@ -29,6 +30,9 @@ _EnumT = TypeVar("_EnumT", bound=IntEnum)
 _MessageT = TypeVar("_MessageT", bound=Message)
 
 _FLOAT32 = struct.Struct("<f")
+
+_SHORT_LIST = 8
+"""Most lists are shapes and strides, for which a plain loop beats the checks in bulk."""
 
 
 def label_for(suffix: str) -> str:
@@ -271,6 +275,16 @@ class IntKind(ElementKind[int]):
         if self._only and value not in self._only:
             raise RangeError(f"expected one of the numbers of {self.label}, found {value}")
         return value
+
+    def encode_all(self, values: Sequence[Any]) -> Any:
+        if len(values) < _SHORT_LIST and not self._only:
+            low, high = self._low, self._high
+            for value in values:
+                if type(value) is not int or not low <= value <= high:
+                    break
+            else:
+                return values
+        return super().encode_all(values)
 
     def _convert_all(self, values: Sequence[int]) -> Sequence[int]:
         if self._struct_code is None:

@@ -68,7 +68,7 @@ class Layout(ABC):
 
     def _add_shared(self, field: str, items: str, tag: int | None) -> SharedListSlot:
         list_tag = None if tag is None else Tag(self._tag_field, tag)
-        slot = SharedListSlot(self, self._descriptor, field, items, list_tag)
+        slot = SharedListSlot(self, self._descriptor, field, field, items, list_tag)
         self._by_items.setdefault(items, slot)
         if tag is not None:
             self._by_tag.setdefault(tag, slot)

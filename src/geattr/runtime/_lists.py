@@ -59,16 +59,15 @@ class ListKind(Kind[list[T]]):
 
     def store(self, attr: Message, encoded: Any) -> None:
         slot = self.slot
-        self.element.extend(slot.emptied(attr), slot.items, encoded)
+        self.element.extend(slot.opened(attr, empty=True), slot.items, encoded)
 
     def append(self, attr: Message, encoded: Any) -> None:
         """Add one encoded element to an `attr` that has no value or holds only this kind."""
-        self.slot.stored_items(attr)  # Another version of the schema may lack the field.
-        self.element.extend(self.slot.mark(attr), self.slot.items, (encoded,))
+        self.element.extend(self.slot.opened(attr, empty=False), self.slot.items, (encoded,))
 
     def mark(self, attr: Message) -> None:
         """Give an `attr` that holds this kind its tag, if it lacks one."""
-        self.slot.mark(attr)
+        self.slot.opened(attr, empty=False)
 
     def stored_items(self, attr: Message) -> MutableSequence[Any]:
         """Return the repeated field of an `attr` that holds this kind, live and not decoded."""

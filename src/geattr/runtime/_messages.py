@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from functools import cache, lru_cache
+from collections.abc import Iterable
+from functools import cache
 from typing import Any, cast
 
 from google.protobuf import descriptor_pool, message_factory
@@ -12,9 +12,7 @@ from google.protobuf.internal.enum_type_wrapper import EnumTypeWrapper
 from google.protobuf.message import DecodeError, Message
 
 from geattr._errors import RangeError
-from geattr._wire import MAX_DEPTH, is_repeated
-
-_SEARCH_LIMIT = 50
+from geattr._wire import MAX_DEPTH
 
 
 def load_messages(
@@ -90,56 +88,3 @@ def copy_message(target: Message, source: Message) -> None:
             target.ParseFromString(source.SerializePartialToString())
     except DecodeError:
         raise RangeError(f"messages nest more than {MAX_DEPTH} deep") from None
-
-
-def may_enclose(outer: Message, inner: object) -> bool:
-    """Return whether a message or container lies in `outer`. A long search gives up with `True`."""
-    # A field that is not set has a message too, which the search cannot see until it is written.
-    if isinstance(inner, Message):
-        if descriptor_of(type(inner)) in _singular_messages(descriptor_of(type(outer))):
-            return True
-    elif not inner:
-        return True
-    pending = [outer]
-    for _ in range(_SEARCH_LIMIT):
-        if not pending:
-            return False
-        message = pending.pop()
-        if message is inner:
-            return True
-        for name, repeated in _message_fields(message.DESCRIPTOR):
-            if repeated:
-                if (children := getattr(message, name)) is inner or len(children) > _SEARCH_LIMIT:
-                    return True
-                pending += children.values() if isinstance(children, Mapping) else children
-            elif message.HasField(name):
-                pending.append(getattr(message, name))
-    return True
-
-
-@lru_cache(maxsize=256)
-def _singular_messages(root: Descriptor) -> set[Descriptor]:
-    """Return the types of the singular fields of a message, and of all that it may hold."""
-    reached, singular = [root], set()
-    for message in reached:
-        for field in message.fields:
-            if (inner := field.message_type) is None:
-                continue
-            if not is_repeated(field):
-                singular.add(inner)
-            if inner not in reached:
-                reached.append(inner)
-    return singular
-
-
-@lru_cache(maxsize=256)
-def _message_fields(message: Descriptor) -> list[tuple[str, bool]]:
-    """Return the name of each field that holds messages, and whether it is repeated."""
-    fields = []
-    for field in message.fields:
-        inner = field.message_type
-        if inner is not None and inner.GetOptions().map_entry:
-            inner = inner.fields_by_name["value"].message_type
-        if inner is not None:
-            fields.append((field.name, is_repeated(field)))
-    return fields

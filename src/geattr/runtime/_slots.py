@@ -118,27 +118,34 @@ class ListSlot(Slot):
         items: MutableSequence[Any] = getattr(attr, self.field)
         return items
 
-    def mark(self, attr: Message) -> Message:
+    def opened(self, attr: Message, *, empty: bool) -> Message:
         """Make this list the value of `attr`, and return the message that has its elements."""
+        items = getattr(attr, self.field)
+        if empty:
+            # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
+            del items[:]
         self._switch.select(attr, self)
         return attr
 
-    def emptied(self, attr: Message) -> Message:
-        """Like `mark`, and drop the elements."""
-        # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
-        del getattr(attr, self.field)[:]
-        return self.mark(attr)
-
 
 class WrappedListSlot(ListSlot):
-    """A repeated field of a wrapper message, which serves one kind."""
+    """A repeated field of a wrapper message, which may have a tag that says what it holds."""
 
     def __init__(
-        self, switch: Switch, message: Descriptor, field: str, selector: str | int, items: str
+        self,
+        switch: Switch,
+        message: Descriptor,
+        field: str,
+        selector: str | int,
+        items: str,
+        tag: Tag | None = None,
     ) -> None:
-        self._items_name = items
-        self._empty = b""
+        self._items_name, self.tag = items, tag
         super().__init__(switch, message, field, selector)
+        self._empty = b""
+        if tag:
+            number = self.inner.fields_by_name[tag.field].number
+            self._empty = field_key(number, VARINT) + varint(tag.value)
 
     def _repeated(self) -> Repeated:
         return Repeated.of(self.inner, self._items_name)
@@ -150,23 +157,18 @@ class WrappedListSlot(ListSlot):
         items: MutableSequence[Any] = getattr(getattr(attr, self.field), self._items_name)
         return items
 
-    def mark(self, attr: Message) -> Message:
-        stored: Message = getattr(attr, self.field)
-        self._start(stored)
-        self._switch.select(attr, self)
-        return stored
-
-    def _start(self, stored: Message) -> None:
-        stored.SetInParent()
-
-    def emptied(self, attr: Message) -> Message:
+    def opened(self, attr: Message, *, empty: bool) -> Message:
         stored: Message = getattr(attr, self.field)
         # Another version of the schema may lack a field, which must show before any change.
         items = getattr(stored, self._items_name)
-        self._start(stored)
-        del items[:]
-        if stored.SerializePartialToString() != self._empty:
-            stored.ParseFromString(self._empty)
+        if tag := self.tag:
+            setattr(stored, tag.field, tag.value)
+        else:
+            stored.SetInParent()
+        if empty:
+            del items[:]
+            if stored.SerializePartialToString() != self._empty:
+                stored.ParseFromString(self._empty)
         self._switch.select(attr, self)
         return stored
 
@@ -174,25 +176,12 @@ class WrappedListSlot(ListSlot):
         if not super().exists_in(other):
             return False
         inner = other.fields_by_name[self.field].message_type
-        return inner is not None and all(
-            _same_field(self.inner, inner, name) for name in self._inner_fields()
-        )
-
-    def _inner_fields(self) -> list[str]:
-        return [self._items_name]
+        names = [self._items_name, self.tag.field] if self.tag else [self._items_name]
+        return inner is not None and all(_same_field(self.inner, inner, name) for name in names)
 
 
 class SharedListSlot(WrappedListSlot):
-    """A repeated field of the one list message, which serves every kind and may have a tag."""
-
-    def __init__(
-        self, switch: Switch, message: Descriptor, field: str, items: str, tag: Tag | None
-    ) -> None:
-        super().__init__(switch, message, field, field, items)
-        self.tag = tag
-        if tag:
-            number = self.inner.fields_by_name[tag.field].number
-            self._empty = field_key(number, VARINT) + varint(tag.value)
+    """A repeated field of the one list message, which serves every kind."""
 
     def holds(self, attr: Message) -> bool:
         if self._switch.selected(attr) != self.selector:
@@ -201,15 +190,6 @@ class SharedListSlot(WrappedListSlot):
         if self.tag and (tag := getattr(stored, self.tag.field)):
             return bool(tag == self.tag.value)
         return bool(getattr(stored, self._items_name)) or is_blank(stored)
-
-    def _start(self, stored: Message) -> None:
-        if self.tag:
-            setattr(stored, self.tag.field, self.tag.value)
-        else:
-            stored.SetInParent()
-
-    def _inner_fields(self) -> list[str]:
-        return [self._items_name, self.tag.field] if self.tag else [self._items_name]
 
 
 def _same_field(ours: Descriptor, theirs: Descriptor, name: str) -> bool:

@@ -94,16 +94,19 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
         return self.view(self.writer.whole.encode(self._attr))
 
     def _get(self, kind: Kind[T]) -> T:
-        if not kind.holds(self._attr):
-            raise self.reader.mismatch(kind, self._attr)
-        return kind.read(self._attr)
+        attr = self._attr
+        if not kind.slot.holds(attr):
+            raise self.reader.mismatch(kind, attr)
+        return kind.read(attr)
 
     def _set(self, stated: Kind[Any] | None, value: object) -> None:
         if isinstance(value, BaseValue):
             value = value.attr_def
-        writer = self.writer.for_version(descriptor_of(type(self._attr)))
-        kind, encoded = writer.prepare(value, self._attr, stated)
-        kind.store(self._attr, encoded)
+        attr, writer = self._attr, self.writer
+        if type(attr) is not self.reader.layout.message:
+            writer = writer.for_version(descriptor_of(type(attr)))
+        kind, encoded = writer.prepare(value, attr, stated)
+        kind.store(attr, encoded)
 
     def _content(self) -> bytes:
         """Return bytes that are equal for equal values, whether or not a list is tagged."""
