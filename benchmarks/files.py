@@ -14,7 +14,11 @@ from support import ROOT
 from view_builder import atc_json, torchair_pbtxt
 
 # Either side's modules are imported before the clock starts, and either side reads the file.
-_IMPORTS = "import json; from google.protobuf import text_format; from geattr import ModelDef, load"
+_IMPORTS = """
+import json, geattr._formats.text.reader
+from geattr import ModelDef, load
+from google.protobuf import text_format
+"""
 
 _MERGE = "`text_format.Merge`"
 """Protobuf's quickest way. `Parse` also looks for a field that is given twice, as we do."""

@@ -53,8 +53,7 @@ def run_python(*arguments, **options):
 def parse_as_protobuf_does(text, **options):
     """Return the model in a text `ModelDef` or `GraphDef`, or `None` if protobuf rejects it."""
     for cls in (geattr.ModelDef, geattr.GraphDef):
-        # SystemError is how upb refuses a name that is not UTF-8.
-        with suppress(text_format.ParseError, ValueError, SystemError):
+        with suppress(text_format.ParseError, ValueError):
             message = text_format.Parse(text, cls(), **options)
             if cls is geattr.GraphDef:
                 return geattr.ModelDef(graph=[message]) if message.op else None
@@ -70,7 +69,8 @@ def assert_agrees_with_protobuf(path, text):
     and give our result once it is told to skip such fields and those enum names are -1.
     """
     path.write_bytes(text)
-    text = text.decode("utf-8-sig", "surrogateescape")  # A comment may be in any encoding.
+    # A comment may be in any encoding. Anywhere else, the question mark is an error too.
+    text = re.sub("[\udc80-\udcff].*", "?", text.decode("utf-8-sig", "surrogateescape"))
     expected = parse_as_protobuf_does(text)
     try:
         file = geattr.load(path)

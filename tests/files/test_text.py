@@ -200,7 +200,7 @@ def test_deep_nesting_is_refused(written, indent, depth):
         "input_desc []", "input_desc [{\n}, <\n>]", "input_desc: [{\nshape {\n}\n}\n]", "input_desc: [{\n}\n", "input_desc: [{}, 1]", "attr_groups: [{}]",
         "input_desc <\nshape {\ndim: 1\n}\n>", "input_desc <\n}", "input_desc {\n>", "input_desc { shape {\n}\n}", "}\n}\n}",
         "input_desc {\ndtype: 2\n}", 'input_desc {\ndtype: "DT_FLOAT"\n}', "input_desc {\ndtype: 2147483648\n}", "[an.extension]: 1",
-        "new: 1x", "new: 1e3", 'new: "\\x"', "new {\na: 1\n", "new {\nb <\n>\n}", "new 1", "40: 1",
+        "new: 1x", "new: 1e3", 'new: "\\x"', "new {\na: 1\n", "new {\nb <\n>\n}", "new 1", "new []", "new: []", "40: 1",
     ],
 )  # fmt: skip
 def test_each_way_to_lay_out_fields(scratch, fields):

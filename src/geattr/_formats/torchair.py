@@ -18,12 +18,12 @@ from geattr._formats.gaps import Omissions
 from geattr._formats.interface import Contents, Format, StoredModel
 from geattr._formats.other_files import TENSORFLOW_TEXT
 from geattr._formats.scalars import key_of
-from geattr._formats.text.reader import TextReader
 from geattr._formats.text.root import first_field
 from geattr._wire import delimited, split_fields
 
 if TYPE_CHECKING:
     from geattr._formats.stretch import Stretch
+    from geattr._formats.text.reader import TextReader
     from geattr._generated.ge.messages import ModelDef, OpDef
 
 _DESCRIPTOR_FIELDS = {b"[i]": "input_desc", b"[o]": "output_desc"}
@@ -78,8 +78,8 @@ def _fields(wire: bytes, message_name: str) -> dict[str, list[bytes]]:
 class _OpWriter:
     """Turns nodes into the wire bytes of ops."""
 
-    def __init__(self, op_descriptor: Any) -> None:
-        self.reader = TextReader()
+    def __init__(self, op_descriptor: Any, reader: TextReader) -> None:
+        self._reader = reader
         self._fields = op_descriptor.fields_by_name
         self._converted: dict[bytes, bytes] = {}
 
@@ -104,9 +104,9 @@ class _OpWriter:
         key, text = b"".join(attr["key"]), b"".join(_fields(b"".join(attr["value"]), "Value")["s"])
         try:
             if name := _DESCRIPTOR_FIELDS.get(key[:3]):
-                return self._field(name, self.reader.read(text, self._fields[name].message_type))
+                return self._field(name, self._reader.read(text, self._fields[name].message_type))
             key_field, value_field = self._fields["attr"].message_type.fields
-            value = self.reader.read(text, value_field.message_type)
+            value = self._reader.read(text, value_field.message_type)
         except FormatError as error:
             raise FormatError(error.problem, f"attribute {key.decode()!r}") from None
         entry = delimited(key_of(key_field), key) + delimited(key_of(value_field), value)
@@ -121,6 +121,8 @@ def _recognises(head: bytes) -> bool:
 
 
 def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
+    from geattr._formats.text.reader import TextReader
+
     text = file.read().removeprefix(codecs.BOM_UTF8)
     if not _DESCRIPTOR_KEY.search(text):
         raise FormatError(TENSORFLOW_TEXT)
@@ -128,9 +130,10 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     graph = root.fields_by_name["graph"].message_type
     op_field = graph.fields_by_name["op"]
 
-    writer = _OpWriter(op_field.message_type)
-    ops = b"".join(delimited(key_of(op_field), writer.op(node)) for node in _nodes(text))
-    wire, unknowns = writer.reader.unknowns.extract(model_of_graph(ops), root)
+    nodes, reader = _nodes(text, TextReader()), TextReader()
+    writer = _OpWriter(op_field.message_type, reader)
+    ops = b"".join(delimited(key_of(op_field), writer.op(node)) for node in nodes)
+    wire, unknowns = reader.unknowns.extract(model_of_graph(ops), root)
     model = parse_model(wire, str(too_deep()), model_class)
     if not _PRINTED_BY_TORCHAIR.search(text):
         for op in model.graph[0].op:
@@ -151,8 +154,7 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     )
 
 
-def _nodes(text: bytes) -> list[bytes]:
-    reader = TextReader()
+def _nodes(text: bytes, reader: TextReader) -> list[bytes]:
     view, unknowns = reader.unknowns.extract(
         reader.read(text, _view_descriptor()), _view_descriptor()
     )

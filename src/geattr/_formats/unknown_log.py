@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 from geattr._errors import FormatError
 from geattr._formats.gaps import Unknown
 from geattr._formats.scalars import key_of
-from geattr._paths import key_step
 from geattr._wire import (
     DELIMITED,
     FIXED32,
@@ -87,6 +86,8 @@ class UnknownLog:
         return _MARK_KEY + varint(len(self._unplaced) - 1)
 
     def _unmarked(self, wire: bytes, message: Any, place: _Place) -> bytes:
+        from geattr._paths import key_step
+
         fields = list(_fields(wire))
         is_entry = message.GetOptions().map_entry
         if is_entry:

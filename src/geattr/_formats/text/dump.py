@@ -17,7 +17,6 @@ from geattr._formats.binary import (
     unknown_fields,
 )
 from geattr._formats.interface import Contents, Draft, Format, StoredModel
-from geattr._formats.text.reader import TextReader
 from geattr._formats.text.root import DOMI_FIELDS, OLDER_SCHEMA, first_field, is_bare_graph
 from geattr._formats.text.writer import write_text
 
@@ -40,6 +39,8 @@ def _recognises(head: bytes) -> bool:
 
 
 def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
+    from geattr._formats.text.reader import TextReader
+
     text = file.read()
     has_bom = text.startswith(codecs.BOM_UTF8)
     text = text.removeprefix(codecs.BOM_UTF8)

@@ -167,6 +167,8 @@ class _Source:
         parts = []
         for line in self._rewriter.whole_field(first_line, self.lines):
             name, value = split_line(line)
+            if line == name + b" []":
+                raise self.error(f'expected ":" after {name.decode()!r}')
             try:
                 is_scalar = value not in (b"", b"{", b"[]")
                 parts.append(b"%b: %b" % (name, normal_form(value)) if is_scalar else line)

@@ -6,7 +6,6 @@ import re
 
 from geattr._errors import FormatError
 from geattr._formats.other_files import TENSORFLOW_TEXT, onnx_text_error
-from geattr._formats.text.layout import Rewriter, split_line
 
 DOMI_FIELDS = {"version", "memory_size", "stream_num", "target_type"}
 OLDER_SCHEMA = "this is a model in the older domi schema; parse it into geattr.domi.ModelDef"
@@ -26,6 +25,8 @@ def first_field(head: bytes) -> str | None:
 
 def is_bare_graph(text: bytes, file_name: str) -> bool:
     """Tell a `GraphDef` from a `ModelDef`, reading no further than the field that decides."""
+    from geattr._formats.text.layout import Rewriter, split_line
+
     seen: set[str] = set()
     depth = 0
     for line in Rewriter(text).all_lines():
