@@ -42,6 +42,8 @@ class TextReader:
         wire, sets, inner = b"", 0, None
         stream = source.stream
 
+        # Each round reads one stretch: of the text itself, or of the rewriter's lines. The loop
+        # is written out in one piece to save a call for each line.
         while True:
             is_regular = source.lines is stream
             regular_from = stream.tell()
@@ -55,6 +57,7 @@ class TextReader:
                         out[start - 1] = size
                     else:
                         out[start - 1 : start] = varint(size)
+                    # A rewritten line may be a comment or unknown, and must be seen each time.
                     if text_start and text_start > regular_from:
                         message.blocks.remember(text, text_start, stream.tell(), out, start - 1)
                     message, steps, inner = outer, outer.steps, None
