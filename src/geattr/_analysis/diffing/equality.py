@@ -32,13 +32,13 @@ identical: Callable[[Any, Any], bool] = (
 """If it is true of two messages, then nothing in them differs. If it is false, look inside."""
 
 
-def same_values(old: object, new: object) -> bool:
+def differ(old: object, new: object) -> bool:
     """Compare two numbers or strings of one type, or two lists of them."""
     if type(old) is float:
-        return type(new) is float and old.hex() == new.hex()
+        return type(new) is not float or old.hex() != new.hex()
     if type(old) is list and old and type(old[0]) in (float, list):
-        return type(new) is list and len(old) == len(new) and all(map(same_values, old, new))
-    return old == new
+        return type(new) is not list or len(old) != len(new) or any(map(differ, old, new))
+    return old != new
 
 
 def unknown_bytes(message: Message) -> bytes:

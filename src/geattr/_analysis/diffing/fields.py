@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import zip_longest
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from google.protobuf.message import Message
 
 from geattr._analysis.diffing.changes import Change, ChangeKind, kind_of_change, snapshot
-from geattr._analysis.diffing.equality import digest, same_values, unknown_bytes, unknown_field_set
+from geattr._analysis.diffing.equality import differ, digest, unknown_bytes, unknown_field_set
 from geattr._analysis.diffing.names import renumber
 from geattr._analysis.diffing.rules import Way
 from geattr._analysis.diffing.values import are_plain, decoded, kind_in_words, told_apart
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 DATA_PATH = 'attr["value"].data'
 
+_first = itemgetter(0)
 _key_step = lru_cache(maxsize=4096)(key_step)
 
 
@@ -46,6 +48,9 @@ class FieldComparer:
             old, new = ops
             self._op, self._op_type = new.name, new.type
             self._old_op = None if old.name == self._op else old.name
+        self._differ: Callable[[object, object], bool] = differ
+        if renumbered or files.float_digits:
+            self._differ = partial(_differ_beyond_form, renumbered, files.float_digits)
         self.skips_data = False
         """Whether the op is a constant whose data is compared where it is kept, not as a field."""
 
@@ -57,8 +62,8 @@ class FieldComparer:
     def messages(self, path: str, old: Message, new: Message) -> None:
         """Compare two messages of one type, except for their lists of graphs and of ops."""
         prefix = path and f"{path}."
-        in_old, in_new = dict(old.ListFields()), dict(new.ListFields())
-        rules = self._files.rules[(*in_old, *in_new), old.DESCRIPTOR, new.DESCRIPTOR]
+        in_use = [*old.ListFields(), *new.ListFields()]
+        rules = self._files.rules[tuple(map(_first, in_use)), old.DESCRIPTOR, new.DESCRIPTOR]
         for name, is_step, compare in rules:
             compare(self, prefix + name if is_step else path, name, old, new)
         if unknown_field_set(old) or unknown_field_set(new):
@@ -98,7 +103,7 @@ class FieldComparer:
 
     def _ports(self, path: str, name: str, old: Message, new: Message) -> None:
         before, after = getattr(old, name)[:], getattr(new, name)[:]
-        expected = renumber_ports(before, self._renumbered)
+        expected = renumber_ports(before, self._renumbered) if self._renumbered else before
         if expected != after and _control_edges_last(expected) != _control_edges_last(after):
             self.report("changed", path, before, after)
 
@@ -106,8 +111,9 @@ class FieldComparer:
         self._values(path, getattr(old, name), getattr(new, name))
 
     def _message_list(self, path: str, name: str, old: Message, new: Message) -> None:
-        for index, pair in enumerate(zip_longest(getattr(old, name)[:], getattr(new, name)[:])):
-            self._values(f"{path}[{index}]", *pair)
+        pairs = zip_longest(getattr(old, name)[:], getattr(new, name)[:])
+        for index, (before, after) in enumerate(pairs):
+            self._values(f"{path}[{index}]", before, after)
 
     def _oneof_member(self, path: str, name: str, old: Message, new: Message) -> None:
         """In a oneof, a zero differs from no value."""
@@ -168,14 +174,6 @@ class FieldComparer:
         elif not self._files.can_skip(old, new):
             self.messages(path, old, new)
 
-    def _differ(self, old: object, new: object) -> bool:
-        if type(old) is float:
-            if digits := self._files.float_digits:
-                return f"{old:.{digits}g}" != f"{new:.{digits}g}"
-        elif self._renumbered and old != new == renumber(old, self._renumbered):
-            return False
-        return not same_values(old, new)
-
     WAYS: ClassVar[Mapping[Way, Callable[..., None]]] = {
         Way.SCALAR: _scalar,
         Way.SCALAR_LIST: _scalar_list,
@@ -192,10 +190,17 @@ class FieldComparer:
     }
 
 
+def _differ_beyond_form(
+    renumbered: Mapping[str, str], float_digits: int, old: object, new: object
+) -> bool:
+    """Overlook the digits that a format drops, and the numbers in generated names."""
+    if type(old) is float and float_digits:
+        return f"{old:.{float_digits}g}" != f"{new:.{float_digits}g}"
+    return differ(old, new) and differ(renumber(old, renumbered), new)
+
+
 def renumber_ports(ports: list[str], renumbered: Mapping[str, str]) -> list[str]:
     """Return the `name:index` strings that the new graph has if these edges did not change."""
-    if not renumbered:
-        return ports
     return [
         str(port._replace(op=renumbered[port.op])) if port and port.op in renumbered else text
         for text, port in zip(ports, map(parse_port, ports), strict=True)
