@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from geattr._analysis.diffing.changes import ChangeKind, kind_of_change
 from geattr._analysis.diffing.equality import digest
 from geattr._errors import GeAttrError
-from geattr._files import FILE_CONSTANT, LeftOutError, is_external
+from geattr._files import CONST_TYPES, FILE_CONSTANT, LeftOutError, is_external
 from geattr._generated import keys
 
 if TYPE_CHECKING:
@@ -33,10 +33,10 @@ def has_data_outside(file: AnyModelFile, constant: OpDef) -> bool:
 def may_name_weight_files(model: ModelDef) -> bool:
     """Return `False` only if no op does, however deep. It is quicker than a walk of the model."""
     inline_size = 0
-    for op in (op for graph in model.graph for op in graph.op[:] if keys.VALUE in op.attr):
-        inline_size += len(op.attr[keys.VALUE].t.data)
+    for op in (op for graph in model.graph for op in graph.op[:] if op.type in CONST_TYPES):
+        inline_size += len(op.attr[keys.VALUE].t.data) if keys.VALUE in op.attr else 0
         if inline_size > _MOST_BYTES_TO_SEARCH:
-            return True
+            return True  # Copying the weights would take longer than the walk.
     wire = model.SerializeToString()
     return FILE_CONSTANT.encode() in wire or keys.LOCATION.encode() in wire
 
