@@ -175,6 +175,25 @@ def test_removing_keeps_positions_and_order():
     assert (graph.graph_def.output, len(graph.op("d").attr)) == (["d:0"], 0)
 
 
+def test_inputs_stay_numbered_from_zero():
+    graph = Graph()
+    for name in "xyz":
+        graph.input(name, geattr.DataType.FLOAT, [1])
+    graph.remove("y")
+    graph.input("w", geattr.DataType.FLOAT, [1])
+    assert {op.name: op.attr["index"].i for op in graph} == {"x": 0, "z": 1, "w": 2}
+    assert graph.graph_def.input == ["x:0", "z:0", "w:0"]
+
+
+def test_n_is_the_size_of_a_dynamic_input():
+    graph = Graph()
+    x = graph.input("x", geattr.DataType.FLOAT, [1])
+    assert graph.add("two", geattr.ops.ConcatD(concat_dim=0), x=[x, x]).N == 2
+    with pytest.raises(geattr.RangeError, match="expected 2, the size of input 'x', found 5"):
+        graph.add("five", geattr.ops.AddN(N=5), x=[x, x])
+    assert "five" not in graph
+
+
 def test_ops_around_and_between():
     graph = graph_of(a=[], b=["a:0"], side=["a:0"], c=["b:0", "late:-1"], d=["c:0", "a:0"], late=["d:0"])  # fmt: skip
 

@@ -1,8 +1,9 @@
 """Graphs: walking them, their edges, and their ops' names. Nothing here touches a file."""
 
-from geattr._graph.building import INPUT_TYPES, Source
+from geattr._graph.building import Source
 from geattr._graph.edges import (
     CONTROL,
+    INPUT_TYPES,
     Edge,
     Link,
     Port,

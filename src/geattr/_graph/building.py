@@ -18,12 +18,14 @@ from geattr._generated.ge import (
     OpDef,
     TensorDef,
     TensorDescriptor,
+    add_op_attr_int,
     get_op_attr_int,
     set_op_attr_list_bool,
     set_op_attr_list_str,
 )
 from geattr._generated.ge.kinds import INT, TENSOR
 from geattr._graph import ports, references
+from geattr._graph.edges import INPUT_TYPES
 from geattr._graph.edges import Port as PortName
 from geattr._prototypes import view_class
 from geattr._tensors import origin_shape_of, set_format
@@ -50,7 +52,6 @@ Source: TypeAlias = OpView | OpDef | Output
 MAX_DYNAMIC_OUTPUTS = 100_000
 
 _ViewT = TypeVar("_ViewT", bound=OpView)
-INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
 _NET_OUTPUT = Prototype(
     "NetOutput", {}, [Port("x", Arity.DYNAMIC)], [Port("y", Arity.DYNAMIC)], subgraphs=[]
 )
@@ -129,6 +130,7 @@ def add_op(
     for key, attr in view.op.attr.items():
         copy_message(op.attr[key], attr)
     counts = {port.name: len(sources[port]) for port in sources if port.arity is Arity.DYNAMIC}
+    _count_inputs(op, prototype, counts, name)
     ports.record_ports(op, prototype, counts, outputs)
     for source in (source for each in sources.values() for source in each):
         op.input.append(_edge_from(graph, source) if source else "")
@@ -136,6 +138,16 @@ def add_op(
     for _ in ports.tensor_names(prototype.outputs, outputs):
         op.output_desc.append(ports.descriptor_to_infer(connected=True))
     return view.of(_append(graph, name, op))
+
+
+def _count_inputs(op: OpDef, prototype: Prototype, counts: Mapping[str, int], name: str) -> None:
+    """An op with a dynamic input repeats its size in `N`, whose default would be false."""
+    if counts and (declared := prototype.attributes.get("N")):
+        port, count = next(iter(counts.items()))
+        if (given := get_op_attr_int(op, "N", count)) not in (count, declared.default):
+            problem = f"expected {count}, the size of input {port!r}, found {given}"
+            raise RangeError(problem, f"op {name!r}, attribute 'N'")
+        add_op_attr_int(op, "N", count)
 
 
 def add_outputs(graph: Graph, sources: Sequence[Source]) -> OpDef:

@@ -7,6 +7,9 @@ from typing import NamedTuple
 
 from geattr._generated.ge.messages import OpDef
 
+INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
+"""The types of the ops at which a graph's inputs enter."""
+
 CONTROL = -1
 """The index at both ends of a control edge, which orders two ops and carries no data."""
 

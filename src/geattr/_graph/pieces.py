@@ -10,8 +10,8 @@ from geattr._errors import RangeError
 from geattr._generated import keys
 from geattr._generated.ge import OpDef, TensorDescriptor, add_op_attr_int, get_op_attr_int
 from geattr._graph import references
-from geattr._graph.building import INPUT_TYPES, MAX_DYNAMIC_OUTPUTS, add_described_input
-from geattr._graph.edges import Edge, Port, links_of, parse_port
+from geattr._graph.building import MAX_DYNAMIC_OUTPUTS, add_described_input
+from geattr._graph.edges import INPUT_TYPES, Edge, Port, links_of, parse_port
 from geattr._graph.graph import Graph
 from geattr.runtime import copy_message
 from geattr.runtime.ops import Output

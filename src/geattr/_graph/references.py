@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, MutableSequence
 
 from geattr._generated import keys
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef
-from geattr._graph.edges import CONTROL, Port, data_inputs, links_of, parse_port
+from geattr._graph.edges import CONTROL, INPUT_TYPES, Port, data_inputs, links_of, parse_port
 from geattr._graph.names import names_in
+from geattr._tensors import recorded
 
 # Before CANN 7, the keys of these attributes started with their op's name.
 _KEYS_AFTER_THE_NAME = (keys.KERNELNAME, keys.ATOMIC_KERNELNAME, keys.PATTERN)
@@ -73,7 +74,18 @@ def remove(graph: GraphDef, model: ModelDef | None, op: OpDef) -> None:
         _redirect_output_names(model, graph, bypass)
         for position in reversed(subgraph_positions(model, [op])):
             del model.graph[position]
+    _close_input_gap(graph, op)
     del graph.op[names_in(graph).index(name)]
+
+
+def _close_input_gap(graph: GraphDef, removed: OpDef) -> None:
+    """A root graph's inputs are numbered from 0. A subgraph's also answer to its op's inputs."""
+    if removed.type in INPUT_TYPES and keys.PARENT_NODE_INDEX not in removed.attr:
+        gap = recorded(removed, keys.INDEX)
+        for op in graph.op:
+            index = recorded(op, keys.INDEX) if op.type in INPUT_TYPES else None
+            if gap is not None and index is not None and index > gap:
+                op.attr[keys.INDEX].i = index - 1
 
 
 def subgraph_positions(model: ModelDef, ops: Iterable[OpDef]) -> list[int]:

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple, TypeGuard, TypeVar
 from google.protobuf.message import Message
 
 from geattr._generated.ge.messages import AttrDef, GraphDef, ModelDef, OpDef
-from geattr._paths import key_step
 from geattr._wire import is_repeated
 
 _MessageT = TypeVar("_MessageT", bound=Message)
@@ -76,6 +75,8 @@ def _may_hold_graphs(attrs: Mapping[str, AttrDef]) -> bool:
 def _held_graphs(attrs: Mapping[str, AttrDef], model: int, prefix: str) -> Iterator[PlacedGraph]:
     if not _may_hold_graphs(attrs):
         return
+    from geattr._paths import key_step  # Few files need it, and every command would wait for it.
+
     for key in sorted(attrs):
         attr, path = attrs[key], f"{prefix}attr{key_step(key)}"
         if attr.HasField("g"):
