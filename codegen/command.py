@@ -91,9 +91,9 @@ def _draft(schema: str, include: Sequence[str], value: str | None) -> int:
 
 
 def _generate(table: str | None, headers: Sequence[Path], out: Path, check: bool) -> int:
-    from .user_package import package_name, table_files
     from .ops.package import header_files
     from .output import write_or_check
+    from .user_package import package_name, table_files
 
     if table is not None:
         files, options = table_files(table, out), ["--table", table]

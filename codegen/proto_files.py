@@ -27,7 +27,12 @@ class ProtoFiles(Schema):
     """Each file gets a module. The first that the table names is `messages`."""
 
     def __init__(self, source: Source) -> None:
-        require("grpcio-tools", "mypy-protobuf")
+        try:
+            require("grpcio-tools", "mypy-protobuf")
+        except GenerationError as error:
+            raise GenerationError(
+                f"{error} (to keep an old protobuf, name modules instead)"
+            ) from None
         with tempfile.TemporaryDirectory() as scratch:
             roots, compiled = _compile(source, Path(scratch))
             self._stubs = {
@@ -77,6 +82,8 @@ class ProtoFiles(Schema):
 
     def _stub(self, file: FileDescriptor) -> str:
         """Return mypy-protobuf's stub, with its imports of other files pointed at our modules."""
+        if "sys" in (*file.message_types_by_name, *file.enum_types_by_name):
+            raise GenerationError(f"{file.name} defines sys, a name that its stub needs for itself")
         ours = {_protoc_module(name): module for name, module in self._modules.items()}
 
         def repoint(found: re.Match[str]) -> str:

@@ -32,6 +32,7 @@ def draft_table(name: str, include: Sequence[str], value_name: str | None) -> st
             "draft.toml.j2",
             source=source,
             value=value,
+            is_guessed=value_name is None,
             shape=shape,
             targets=name_targets(value),
             rows=draft_rows(shape),

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -28,7 +27,7 @@ def match_tags(enum_field: FieldDescriptor, fields: Sequence[FieldDescriptor]) -
     """Return a tag's name for each field that one seems to stand for, by the field's name."""
     assert enum_field.enum_type is not None
     values = enum_field.enum_type.values
-    prefix = os.path.commonprefix([value.name for value in values]).rpartition("_")[0]
+    prefix = _shared_prefix([value.name for value in values])
     words = {value.name: snake_case(value.name.removeprefix(prefix)) for value in values}
     # In a list message every tag stands for a list, and the default for none.
     only_lists = all(map(is_list, fields))
@@ -46,6 +45,14 @@ def match_tags(enum_field: FieldDescriptor, fields: Sequence[FieldDescriptor]) -
             matches[name] = value.name
             used.add(value.number)
     return matches
+
+
+def _shared_prefix(names: list[str]) -> str:
+    """Return the words that all names start with, such as `VT_LIST`."""
+    prefix = names[0].rpartition("_")[0]
+    while prefix and not all(name.startswith(f"{prefix}_") for name in names):
+        prefix = prefix.rpartition("_")[0]
+    return prefix
 
 
 def _score(field: FieldDescriptor, tag: str, all_tags: set[str], only_lists: bool) -> int:

@@ -266,6 +266,7 @@ assert airattr.get_op_attr_named_attrs(op, "k") == NamedAttrs(name="a")
 assert (airattr.OpDef, airattr.NamedAttrs) == (OpDef, NamedAttrs)
 """
     assert run_python("-c", program, cwd=tmp_path).stderr == ""
+    assert b"ge_pb2" not in (tmp_path / "airattr" / "messages.py").read_bytes()
 
 
 def test_the_pinned_tools_are_those_that_the_extra_installs():

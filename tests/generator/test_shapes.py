@@ -12,7 +12,7 @@ from tensorboard.compat.proto.node_def_pb2 import NodeDef
 
 import geattr
 from geattr import AmbiguousNameError, KindError, MissingError, RangeError
-from support import parse, printed, run_python
+from support import parse, printed, run_python, wire
 
 
 class Ir(NamedTuple):
@@ -342,3 +342,12 @@ def test_a_write_keeps_the_notes_beside_the_value(packages):
     node = parse(onnx.NodeProto, 'attribute { name: "k" doc_string: "why" type: INT i: 1 }')
     packages["onnx"].set_node_attr_list_str(node, "k", ["a"])
     assert node.attribute[0] == onnx.helper.make_attribute("k", ["a"], doc_string="why")
+
+
+def test_a_kind_from_a_newer_onnx_does_not_outlive_its_replacement(packages):
+    node = onnx.NodeProto()
+    node.attribute.add(name="k").MergeFromString(bytes.fromhex("a0 01 63"))  # type: 99
+    with pytest.raises(KindError):
+        packages["onnx"].get_node_attr_int(node, "k")
+    packages["onnx"].add_node_attr_int(node, "k", 1)
+    assert wire(node.attribute[0]) == wire(onnx.helper.make_attribute("k", 1))

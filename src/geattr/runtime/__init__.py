@@ -53,7 +53,6 @@ from geattr.runtime._value import BaseValue
 from geattr.runtime._version import VERSION, outdated, require_version
 from geattr.runtime._writer import Prepared, Writer
 
-
 __all__ = [
     "NO_DEFAULT",
     "REFUSALS",

@@ -182,7 +182,11 @@ class EnumLayout(Layout):
         return number
 
     def select(self, attr: Message, slot: Slot) -> None:
-        if self.selected(attr) != slot.selector:
+        selected = self.selected(attr)
+        if selected is None:
+            # A kind from a newer schema lies in unknown fields, which would win when parsed there.
+            attr.DiscardUnknownFields()
+        if selected != slot.selector:
             setattr(attr, self._type_field, slot.selector)
             self._drop_all_but(attr, self._type_field, slot.field)
 

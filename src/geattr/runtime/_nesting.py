@@ -38,7 +38,7 @@ def _lacks_name_of(outer: Message, holder: object) -> bool:
     singles, lists, maps = _branches(outer.DESCRIPTOR)
     if not name or type(name) is not str or lists or maps or holder is outer:
         return False
-    for field in singles:  # noqa: SIM110 (a generator would cost as much as the copy)
+    for field in singles:
         if name.encode() in getattr(outer, field).SerializePartialToString():
             return False
     return True
