@@ -52,35 +52,28 @@ _NAMES_BY_LAYER = {
         "load",
         "save_kernels",
     ],
-    "_analysis": [
+    "_analysis.checking": ["Finding", "check"],
+    "_analysis.counting": ["Count", "count_ops"],
+    "_analysis.diffing": ["Change", "DiffStat", "PathStat", "diff", "diff_stat"],
+    "_analysis.selection": ["select_ops"],
+    "_analysis.summary": [
         "AippInfo",
-        "Change",
         "Consumer",
-        "Count",
-        "DiffStat",
         "EngineInfo",
-        "Finding",
         "Gears",
         "GraphInfo",
         "OpInfo",
-        "PathStat",
-        "Revision",
-        "Stage",
-        "StageStat",
         "Summary",
         "TensorInfo",
+        "describe_op",
+        "summarize",
+    ],
+    "_analysis.tracing": ["Revision", "Stage", "StageStat", "history"],
+    "_analysis.weights": [
         "TensorValues",
         "WeightInfo",
-        "check",
-        "count_ops",
-        "describe_op",
-        "diff",
-        "diff_stat",
-        "history",
         "list_weights",
         "save_weights",
-        "select_ops",
-        "summarize",
         "weight_values",
     ],
     "_editing": ["extract", "set_from_text"],
@@ -91,35 +84,28 @@ if TYPE_CHECKING:
     from geattr import domi as domi
     from geattr import keys as keys
     from geattr import tile as tile
-    from geattr._analysis import (
+    from geattr._analysis.checking import Finding, check
+    from geattr._analysis.counting import Count, count_ops
+    from geattr._analysis.diffing import Change, DiffStat, PathStat, diff, diff_stat
+    from geattr._analysis.selection import select_ops
+    from geattr._analysis.summary import (
         AippInfo,
-        Change,
         Consumer,
-        Count,
-        DiffStat,
         EngineInfo,
-        Finding,
         Gears,
         GraphInfo,
         OpInfo,
-        PathStat,
-        Revision,
-        Stage,
-        StageStat,
         Summary,
         TensorInfo,
+        describe_op,
+        summarize,
+    )
+    from geattr._analysis.tracing import Revision, Stage, StageStat, history
+    from geattr._analysis.weights import (
         TensorValues,
         WeightInfo,
-        check,
-        count_ops,
-        describe_op,
-        diff,
-        diff_stat,
-        history,
         list_weights,
         save_weights,
-        select_ops,
-        summarize,
         weight_values,
     )
     from geattr._editing import extract, set_from_text

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from geattr._analysis import Finding, check
+from geattr._analysis.checking import Finding, check
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
 

@@ -10,7 +10,7 @@ from types import ModuleType
 import click
 from google.protobuf.message import Message
 
-from geattr._analysis import Filters
+from geattr._analysis.selection import Filters
 from geattr._cli import options
 from geattr._cli.convert import drop_unknown, save
 from geattr._cli.filters import with_filters

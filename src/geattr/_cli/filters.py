@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import click
 
-from geattr._analysis import Filters
+from geattr._analysis.selection import Filters
 from geattr._cli.options import text
 from geattr._data_type import DataType
 from geattr._errors import RangeError

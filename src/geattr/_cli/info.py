@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from geattr._analysis import AippInfo, EngineInfo, Gears, Summary, summarize
+from geattr._analysis.summary import AippInfo, EngineInfo, Gears, Summary, summarize
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
 from geattr._cli.tensors import NOT_RECORDED, print_tensors

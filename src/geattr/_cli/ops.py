@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import click
 
-from geattr._analysis import Filters, count_ops
+from geattr._analysis.counting import count_ops
+from geattr._analysis.selection import Filters
 from geattr._cli import options
 from geattr._cli.filters import with_filters
 from geattr._cli.screen import Screen, progress

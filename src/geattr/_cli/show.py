@@ -7,7 +7,7 @@ from types import ModuleType
 
 import click
 
-from geattr._analysis import Consumer, OpInfo, describe_op
+from geattr._analysis.summary import Consumer, OpInfo, describe_op
 from geattr._cli import options
 from geattr._cli.screen import Screen
 from geattr._cli.tensors import NOT_RECORDED, form_text, print_columns, print_tensors, values_text

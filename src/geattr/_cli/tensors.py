@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from geattr._cli.screen import Screen
 
 if TYPE_CHECKING:
-    from geattr._analysis import TensorInfo, TensorValues
+    from geattr._analysis.summary import TensorInfo
+    from geattr._analysis.weights import TensorValues
     from geattr._data_type import DataType
 
 NOT_RECORDED = "not recorded"

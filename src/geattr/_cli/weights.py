@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import click
 
-from geattr._analysis import (
+from geattr._analysis.weights import (
     TensorValues,
     WeightInfo,
     list_weights,
