@@ -81,8 +81,8 @@ class GraphComparer:
         if name is None:
             name = next(graph.name for graph in (new, old) if graph is not None)
         if old is None or new is None:
-            counts = [None if graph is None else len(graph.op) for graph in (old, new)]
-            self.changes.append(Change(kind_of_change(old, new), name, None, "", *counts))
+            before, after = (None if graph is None else len(graph.op) for graph in (old, new))
+            self.changes.append(Change(kind_of_change(old, new), name, None, "", before, after))
             return {}
         if self.can_skip(old, new):
             for number, op in enumerate(old.op[:] if self._may_have_data_outside else ()):
@@ -144,11 +144,11 @@ class GraphComparer:
         return is_compiled or any(map(may_name_weight_files, self._old.models))
 
     def _one_op(self, old: OpDef | None, new: OpDef | None, graph: str) -> None:
-        types = [None if op is None else op.type for op in (old, new)]
+        before, after = (None if op is None else op.type for op in (old, new))
         for op in (old, new):
             if op is not None and not self.ignored.any_of(op.name):
                 kind = kind_of_change(old, new)
-                self.changes.append(Change(kind, graph, op.name, "", *types, op.type))
+                self.changes.append(Change(kind, graph, op.name, "", before, after, op.type))
 
     def _has_data_outside(self, old: OpDef, new: OpDef) -> bool:
         return (

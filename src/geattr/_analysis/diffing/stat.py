@@ -63,8 +63,8 @@ def diff_stat(changes: Iterable[Change]) -> DiffStat:
         for key in {*ops_at, *others_at}
     ]
     paths.sort(key=lambda each: (-sum(each.ops.values()) - each.others, each.path, each.kind))
-    changed = Counter(changed_ops.values())
-    return DiffStat(*map(_ranked, (whole_ops["added"], whole_ops["removed"], changed)), paths)
+    added, removed = _ranked(whole_ops["added"]), _ranked(whole_ops["removed"])
+    return DiffStat(added, removed, _ranked(Counter(changed_ops.values())), paths)
 
 
 def _general_path(path: str, op: str) -> str:
