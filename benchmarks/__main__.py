@@ -1,25 +1,27 @@
-"""Run the benchmarks, or the named groups, and print a Markdown table for each."""
+"""Run the benchmarks, or the named groups, and print a Markdown table for each.
+
+`--targets` adds a column that says what each row aims at, and whether it got there.
+"""
 
 import compileall
 import os
 import platform
 import sys
 import tempfile
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 import google.protobuf
 
 import geattr
-from benchmarks import accessors, command, files, holders, scaling
 
-GROUPS = {
-    module.__name__.split(".")[1]: module
-    for module in (accessors, holders, files, command, scaling)
-}
+GROUPS = "accessors ops holders graphs tensors files containers checking comparing command scaling".split()
 
 
-def main(names: list[str]) -> None:
+def main(arguments: list[str]) -> None:
+    with_targets = "--targets" in arguments
+    names = [name for name in arguments if name != "--targets"]
     if unknown := set(names) - set(GROUPS):
         sys.exit(f"no such group: {', '.join(unknown)}; there are {', '.join(GROUPS)}")
     # Whole processes are timed as users run them: from bytecode, with buffered output.
@@ -32,11 +34,12 @@ def main(names: list[str]) -> None:
         f"Python {platform.python_version()}, protobuf {version('protobuf')}, {platform.machine()}"
     )
     for name in names or GROUPS:
-        print(f"\n### {GROUPS[name].__doc__}\n")
-        print("| Work | geattr | Peer | Its figure | Ratio | Target |\n|---|---|---|---|---|---|")
+        group = import_module(f"benchmarks.{name}")
+        header = ["Work", "geattr", "Peer", "Its figure", "Ratio", *["Target"] * with_targets]
+        print(f"\n### {group.__doc__}\n\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
         with tempfile.TemporaryDirectory() as folder:
-            for row in GROUPS[name].run(Path(folder)):
-                print(row, flush=True)
+            for row in group.run(Path(folder)):
+                print(row.line(with_target=with_targets), flush=True)
 
 
 main(sys.argv[1:])

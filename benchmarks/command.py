@@ -49,10 +49,23 @@ def run(folder: Path) -> Iterator[Row]:
             "get": ["get", old, path],
             "set": ["set", old, path, 1, "-o", folder / "out.air"],
             "del": ["del", old, path, "-o", folder / "out.air"],
+            "extract": [
+                "extract",
+                old,
+                "--around",
+                "layer5/op",
+                "--hops",
+                count // 2,
+                "-o",
+                folder / "out.air",
+            ],
             "convert": ["convert", old, out],
         }
 
     small, large = commands(10_000), commands(100_000)
     for name in small:
-        ours, tenth = best_processes([GEATTR, *large[name]], [GEATTR, *small[name]], rounds=3)
+        # These files differ, and lack descriptors that GE needs.
+        status = int(name in ("diff", "check"))
+        both = [GEATTR, *large[name]], [GEATTR, *small[name]]
+        ours, tenth = best_processes(*both, rounds=2, status=status)
         yield Row(f"`{name}`, 100,000 ops", ours, "10,000 ops", tenth, at_most=13)

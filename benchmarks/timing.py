@@ -44,9 +44,6 @@ class Row:
         scale, unit = next((s, u) for s, u in _UNITS if value >= s or u == "ns")
         return f"{value / scale:.3g} {unit}"
 
-    def __str__(self) -> str:
-        return self.line(with_target=True)
-
 
 _UNITS = [(1, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")]
 
