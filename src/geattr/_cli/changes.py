@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from geattr._analysis import Change, DiffStat
+from geattr._analysis.diffing import Change, DiffStat
 from geattr._cli import options
 from geattr._cli.screen import Screen
 from geattr._generated.ge.kinds import FLOAT

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 import click
 
-from geattr._analysis import Change, DiffStat, diff, diff_stat
+from geattr._analysis.diffing import Change, DiffStat, diff, diff_stat
 from geattr._cli import options
 from geattr._cli.changes import SIGNS, by_type, ignore_option, print_change, with_short_floats
 from geattr._cli.screen import Screen, progress

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import click
 
-from geattr._analysis import DiffStat, Revision, StageStat, history
+from geattr._analysis.diffing import DiffStat
+from geattr._analysis.tracing import Revision, StageStat, history
 from geattr._cli import options
 from geattr._cli.changes import (
     SIGNS,

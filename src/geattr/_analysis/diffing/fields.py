@@ -15,8 +15,8 @@ from geattr._analysis.diffing.equality import differ, digest, unknown_bytes, unk
 from geattr._analysis.diffing.names import renumber
 from geattr._analysis.diffing.rules import Way
 from geattr._analysis.diffing.values import are_plain, decoded, kind_in_words, told_apart
-from geattr._generated.ge.messages import AttrDef
-from geattr._graph import CONTROL, parse_port
+from geattr._generated.ge.messages import AttrDef, GraphDef
+from geattr._graph import CONTROL, is_a, parse_port
 from geattr._paths import key_step, read_field
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ class FieldComparer:
         fields = kind, self._graph, self._op, path, old, new, self._op_type, self._old_op
         self._files.changes.append(tuple.__new__(Change, fields))  # A sixth of Change(...)'s time.
 
-    def messages(self, path: str, old: Message, new: Message) -> None:
+    def messages(self, path: str, old: Any, new: Any) -> None:
         """Compare two messages of one type, except for their lists of graphs and of ops."""
         prefix = path and f"{path}."
         in_use = [*old.ListFields(), *new.ListFields()]
@@ -169,7 +169,7 @@ class FieldComparer:
         elif not isinstance(old, Message):
             if self._differ(old, new):
                 self.report("changed", path, old, new)
-        elif old.DESCRIPTOR.name == "GraphDef":
+        elif is_a(old, GraphDef):
             self._files.graphs(old, new, new.name or ".".join(filter(None, (self._op, path))))
         elif not self._files.can_skip(old, new):
             self.messages(path, old, new)

@@ -48,7 +48,7 @@ class Lineages:
             if each.session_id == session_id or not (each.session_id and session_id)
         ]
         lineage = _continued(candidates, graph.name, op_names)
-        previous = lineage and lineage.last
+        previous = lineage.last if lineage else None
         if lineage is None:
             lineage = Lineage(self._new_label(graph.name), dump)
             self._by_graph_id[dump.graph_id].append(lineage)

@@ -52,7 +52,8 @@ def successors(before: StageIndex, old: SelectedOp, after: StageIndex) -> Succes
     def counterpart(graph: GraphDef) -> GraphDef | None:
         return after.root if graph is before.root else after.graphs.get(graph.name)
 
-    name, renumbered = old.op.name, {}
+    name = old.op.name
+    renumbered: dict[str, str] = {}
     if (graph := counterpart(old.graph)) is not None:
         pairs, renumbered = pair_ops(old.graph, graph)
         for left, right in pairs:
