@@ -16,17 +16,26 @@ GE_NAMES = """
     ShapeDef ShapeEnvAttrGroupsDef ShapeEnvSettingDef SymbolCheckInfoDef SymbolInfoDef TensorDef
     TensorDescAttrGroupsDef TensorDescriptor DataType
 
+    ApiInfoDef AscendCIROpAttrGroupsDef AscGraphAttrGroupsDef AscIrAttrDef AscNodeAttrGroupsDef
+    AscTensorAttrGroupsDef AxisDef MemAttrDef MemBufAttrDef MemOptAttrDef MemQueueAttrDef
+    SchedInfoDef TmpBufDescDef TmpBufferGroupDef
+
     GeAttrError AmbiguousNameError FormatError ItemIndexError KindError MissingError
-    MissingFieldError PathSyntaxError RangeError RecordError
+    MissingFieldError PathSyntaxError RangeError RecordError LeftOutError OutsideFolderError
+
+    Key OpView Output may_have_lost_attributes
 
     AttrHolder IntWidth from_named_attrs read_attrs to_named_attrs write_attrs
     delattr_ getattr_ hasattr_ setattr_
 
     Edge Graph Header ModelFile Partition PlacedGraph load data_type_of format_of shape_of set_data_type set_format
-    origin_data_type_of origin_format_of origin_shape_of
+    origin_data_type_of origin_format_of origin_shape_of data_size_of is_dynamic shape_range_of
+    ConstLocation Format Kernel Omissions Unknown const_descriptor kernel_names save_kernels
 
     Change Count Finding GraphInfo OpInfo SelectedOp Summary TensorInfo
     check count_ops describe_op diff select_ops set_from_text summarize
+    AippInfo Consumer EngineInfo Gears TensorValues WeightInfo list_weights save_weights weight_values
+    DiffStat PathStat Revision Stage StageStat diff_stat history extract
 """
 
 
