@@ -86,13 +86,15 @@ class Layout:
         return self.list_field.message_type if self.list_field else None
 
     def _oneof_with_every_row(self) -> str:
-        used = {self._table.schema.list_field}
+        used = {self._table.schema.list_field, *self._table.schema.omit}
         for row in self._table.rows:
             used |= {row.field, "" if self.list_field else row.list_field.partition(".")[0]}
         # A field that the schema lacks is reported with its row.
         used &= set(self.value.fields_by_name)
         for oneof in self.value.oneofs:
-            if used <= {field.name for field in oneof.fields}:
+            names = {field.name for field in oneof.fields}
+            # Proto3 wraps each `optional` field in a oneof, which says nothing of the others.
+            if used <= names and [oneof.name] != [f"_{name}" for name in names]:
                 return oneof.name
         return ""
 
