@@ -85,7 +85,7 @@ def assert_agrees_with_protobuf(path, text):
         for unknown in file.unknowns:
             if unknown.kind == "enum":
                 field, name = unknown.text.split(": ")
-                text = re.sub(rf"({field}\s*:\s*){re.escape(name)}(?![\w+-])", r"\1-1", text, flags=re.ASCII)  # fmt: skip
+                text = re.sub(rf"({field}\s*:\s*){re.escape(name)}(?![\w+-])", r"\1-1", text)  # fmt: skip
         expected = parse_as_protobuf_does(text, allow_unknown_field=True)
     assert expected is not None
     assert printed(file.model) == printed(expected)

@@ -10,7 +10,7 @@ _MOST_BLOCKS = 1 << 12
 """When one type has remembered this many blocks, it forgets them. That bounds the memory."""
 
 # Time is counted in bytes of text that could have been read in it.
-_FIRST_CREDIT = 30_000
+_FIRST_CREDIT = 10_000
 _COST_OF_A_MISS = 100
 
 

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from geattr._formats.scalars import key_of
 from geattr._formats.text.blocks import BlockMemory
-from geattr._formats.text.values import Encoder, encoder_for
+from geattr._formats.text.values import encoder_for
 from geattr._wire import is_repeated
 
 _LONGEST_REMEMBERED_LINE = 1 << 10
@@ -25,14 +25,14 @@ CLOSE: Step = (b"", 0, 0, None)
 """The step of the line `}`."""
 
 
-class Scalar(NamedTuple):
+class Scalar:
     """A field that is not a message."""
 
-    key: bytes
-    encode: Encoder
-    bit: int
-    default: bytes | None
-    """The encoded value that leaves the field unset, if one does."""
+    def __init__(self, field: Any) -> None:
+        self.key, self.encode, self.bit = key_of(field), encoder_for(field), _bit_of(field)
+        zero = b'""' if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else b"0"
+        self.default = None if field.has_presence else self.encode(zero)
+        """The encoded value that leaves the field unset, if one does."""
 
 
 class MessageType:
@@ -44,7 +44,7 @@ class MessageType:
         self.steps: dict[bytes, Step] = {}
         self.blocks = BlockMemory()
         fields = {field.name.encode(): field for field in descriptor.fields}
-        self.scalars = {name: _scalar(f) for name, f in fields.items() if not f.message_type}
+        self.scalars = {name: Scalar(f) for name, f in fields.items() if not f.message_type}
         self._openers = {
             name + brace: field
             for name, field in fields.items()
@@ -57,12 +57,12 @@ class MessageType:
         content = line.strip()
         name, _, value = content.partition(b": ")
         if scalar := self.scalars.get(name):
-            key, encode, bit, default = scalar
             try:
-                wire = encode(value)
+                wire = scalar.encode(value)
             except ValueError:
                 return None
-            step: Step = (key + wire, bit, 0 if wire == default else bit, None)
+            bit = scalar.bit
+            step: Step = (scalar.key + wire, bit, 0 if wire == scalar.default else bit, None)
         elif content == b"}":
             step = CLOSE
         elif field := self._openers.get(content):
@@ -83,13 +83,6 @@ class MessageTypes(dict[Any, MessageType]):
 
     def __missing__(self, descriptor: Any) -> MessageType:
         return self.setdefault(descriptor, MessageType(descriptor, self))
-
-
-def _scalar(field: Any) -> Scalar:
-    encode = encoder_for(field)
-    zero = b'""' if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else b"0"
-    default = None if field.has_presence else encode(zero)
-    return Scalar(key_of(field), encode, _bit_of(field), default)
 
 
 def _bit_of(field: Any) -> int:
