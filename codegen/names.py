@@ -18,11 +18,12 @@ _IMPORTED = {
     *("RepeatedCompositeFieldContainer", "TypeVar", "annotations", "overload"),
 }
 _DEFINED = {"AttrValue", "KINDS", "LAYOUT", "READER", "SCHEMA", "ValueType", "WRITER", "decode"}
+_MODULES = {"attr_list", "attr_map"}
 _LOCALS = {
     *("attr", "attrs", "default", "encoded", "error", "field", "index", "items", "key"),
     *("reader", "self", "stored", "tag", "value", "values", "writer"),
 }
-RESERVED = frozenset({*_BUILTINS, *_IMPORTED, *_DEFINED, *_LOCALS, *runtime.__all__})
+RESERVED = frozenset({*_BUILTINS, *_IMPORTED, *_DEFINED, *_MODULES, *_LOCALS, *runtime.__all__})
 """Every name that the templates use themselves."""
 
 

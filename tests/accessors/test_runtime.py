@@ -48,6 +48,8 @@ def older():
     [attr] = [message for message in file.message_type if message.name == "AttrDef"]
     for message in (attr, attr.nested_type[0]):
         for index, field in reversed(list(enumerate(message.field))):
+            if field.name == "td":
+                field.number = 99
             if field.name in ("g", "dt", "list_list_float"):
                 del message.field[index]
     return SimpleNamespace(**runtime.load_messages(file.SerializeToString(), __name__))
@@ -74,6 +76,11 @@ def test_a_kind_that_a_foreign_schema_lacks_is_refused_before_any_change(older, 
         with pytest.raises(KindError, match="schema of this message has no field"):
             prepare(value, None)
     assert printed(op) == before
+
+
+def test_a_field_with_another_number_is_not_the_same_field(older):
+    with pytest.raises(KindError, match="has no field for tensor desc"):
+        geattr.AttrHolder(older.OpDef())["k"] = geattr.TensorDescriptor()
 
 
 def test_a_foreign_schema_refuses_an_append_before_any_change(older):

@@ -3,13 +3,18 @@
 import os
 import re
 import shutil
+import sys
 import textwrap
+from enum import IntEnum
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import tomli
 
 from codegen.__main__ import main
+from codegen.plan import load_schema, make_plan
+from codegen.table import read_table
 from codegen.tools import VERSIONS
 from geattr.runtime import VERSION
 from support import EXAMPLE, ROOT, run_python
@@ -199,6 +204,32 @@ def test_a_newer_ge_is_one_line_and_one_row(project, tmp_path):
         """,
         "--follow-imports=silent",
     )
+
+
+def test_an_heir_replaces_adds_and_drops_rows(tmp_path):
+    rows = '[[kind]]\nsuffix = "{}"\npython = "bytes"\nfield = "{}"\n'
+    heir = '[schema]\nextends = "ge"\nwithout = ["int32", "model"]\nomit = ["list.s"]\n'
+    (tmp_path / "t.toml").write_text(
+        heir + rows.format("code", "expression") + rows.format("str", "s")
+    )
+    table = read_table(tmp_path / "t.toml")
+    assert [row.suffix for row in (*table.rows[:3], table.rows[-1])] == [
+        "str",
+        "int",
+        "uint32",
+        "code",
+    ]
+    assert (table.rows[0].python, list(table.targets)) == ("bytes", ["op"])
+    assert len(make_plan(table, load_schema(table.source)).rows) == 14
+
+
+def test_a_package_that_would_not_import_is_not_written(project, monkeypatch, capsys):
+    in_memory = SimpleNamespace(Sort=IntEnum("Sort", "A"))
+    monkeypatch.setitem(sys.modules, "only_in_memory", in_memory)
+    edit(project.table, ("geattr.runtime.DataType", "only_in_memory.Sort"))
+    assert project.generate() == 2
+    assert "No module named 'only_in_memory'" in capsys.readouterr().err
+    assert not project.out.exists()
 
 
 def test_a_table_of_the_first_release_generates(project):

@@ -351,3 +351,8 @@ def test_a_kind_from_a_newer_onnx_does_not_outlive_its_replacement(packages):
         packages["onnx"].get_node_attr_int(node, "k")
     packages["onnx"].add_node_attr_int(node, "k", 1)
     assert wire(node.attribute[0]) == wire(onnx.helper.make_attribute("k", 1))
+
+
+def test_a_copied_value_leaves_its_name_behind(packages):
+    value = packages["onnx"].AttrValue(onnx.helper.make_attribute("k", 1))
+    assert value.attr_def == parse(onnx.AttributeProto, "type: INT i: 1")

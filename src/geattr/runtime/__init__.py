@@ -15,9 +15,11 @@ from geattr.runtime._containers import Container
 from geattr.runtime._entries import Attrs, NamedEntries, duplicate_name
 from geattr.runtime._inference import Inference
 from geattr.runtime._kinds import (
+    AnyKind,
     BoolKind,
     BytesKind,
     ElementKind,
+    Encoded,
     EnumKind,
     FloatKind,
     IntKind,
@@ -57,6 +59,7 @@ __all__ = [
     "NO_DEFAULT",
     "REFUSALS",
     "VERSION",
+    "AnyKind",
     "Attrs",
     "BaseValue",
     "BoolKind",
@@ -64,6 +67,7 @@ __all__ = [
     "Container",
     "DataType",
     "ElementKind",
+    "Encoded",
     "EnumKind",
     "EnumLayout",
     "FloatKind",

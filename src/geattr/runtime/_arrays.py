@@ -15,7 +15,7 @@ _CHUNK = 32_768
 """So many elements stay in the processor's cache from one pass to the next."""
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """Turn a NumPy scalar or array into Python values, and leave anything else as it is."""
     return value.tolist() if hasattr(value, "dtype") and hasattr(value, "tolist") else value
 

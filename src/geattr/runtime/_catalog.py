@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import Any
 
 from geattr._errors import KindError, RangeError, short_repr, suggestion, wrong_type
-from geattr.runtime._kinds import ElementKind, Kind
+from geattr.runtime._kinds import AnyKind, ElementKind
 
 
 class Kinds:
@@ -17,13 +17,13 @@ class Kinds:
     """
 
     def __init__(
-        self, none: IntEnum, kinds: Mapping[Any, Kind[Any]], narrow: Iterable[Kind[Any]] = ()
+        self, none: IntEnum, kinds: Mapping[Any, AnyKind], narrow: Iterable[AnyKind] = ()
     ) -> None:
         self.none = none
-        self.by_value_type: dict[IntEnum, Kind[Any]] = dict(kinds)
+        self.by_value_type: dict[IntEnum, AnyKind] = dict(kinds)
         self.value_types = {kind: member for member, kind in self.by_value_type.items()}
         self.by_name = {member.name: kind for member, kind in self.by_value_type.items()}
-        self.by_python_type: dict[type, Kind[Any]] = {
+        self.by_python_type: dict[type, AnyKind] = {
             kind.element.python_type: kind for kind in reversed(self.at_depth(0))
         }
         self.elements: dict[type, ElementKind[Any]] = {
@@ -35,20 +35,20 @@ class Kinds:
         for kind in (*self, *narrow):
             self._by_spelling.update(dict.fromkeys(kind.spellings, kind))
 
-    def __iter__(self) -> Iterator[Kind[Any]]:
+    def __iter__(self) -> Iterator[AnyKind]:
         return iter(self.value_types)
 
-    def at_depth(self, depth: int) -> list[Kind[Any]]:
+    def at_depth(self, depth: int) -> list[AnyKind]:
         """Return the kinds whose elements lie in that many lists."""
         return [kind for kind in self if kind.depth == depth]
 
-    def stated(self, value_type: object) -> Kind[Any]:
+    def stated(self, value_type: object) -> AnyKind:
         """Return the kind that a `ValueType` stands for."""
         if not isinstance(value_type, type(self.none)) or value_type not in self.by_value_type:
             raise wrong_type("the ValueType of one of this schema's kinds", value_type)
         return self.by_value_type[value_type]
 
-    def named(self, spelling: str) -> Kind[Any]:
+    def named(self, spelling: str) -> AnyKind:
         """Return the kind for `LIST_STRING`, `list_str` or `list of str`, in any case."""
         kind = self._by_spelling.get(spelling.lower())
         if kind is None:
@@ -56,7 +56,7 @@ class Kinds:
             raise RangeError(f"expected the name of a kind, found {short_repr(spelling)}{near}")
         return kind
 
-    def list_of(self, kind: Kind[Any]) -> Kind[Any]:
+    def list_of(self, kind: AnyKind) -> AnyKind:
         """Return the kind of a list whose elements are of a kind."""
         for outer in self.at_depth(kind.depth + 1):
             # The rows of a list of lists have an element kind of their own.

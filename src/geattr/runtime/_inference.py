@@ -8,7 +8,7 @@ from typing import Any
 from geattr._errors import wrong_type
 from geattr.runtime._arrays import is_long_vector, plain
 from geattr.runtime._catalog import Kinds
-from geattr.runtime._kinds import Kind
+from geattr.runtime._kinds import AnyKind
 from geattr.runtime._lists import is_list
 
 _NUMPY_ELEMENTS: dict[str, type] = {"b": bool, "i": int, "u": int, "f": float, "U": str}
@@ -25,7 +25,7 @@ class Inference:
             for depth in range(3)
         ]
 
-    def infer(self, given: Any) -> tuple[Kind[Any] | None, Any]:
+    def infer(self, given: Any) -> tuple[AnyKind | None, object]:
         """Return a value's kind, or `None` if it has no elements, and the value to encode."""
         cls = type(given)
         if cls in self._scalars:
@@ -38,7 +38,7 @@ class Inference:
             return self._first_to_accept({element}, 1, given), given
         return self._infer_from_leaves(given)
 
-    def _infer_from_leaves(self, given: Any) -> tuple[Kind[Any] | None, Any]:
+    def _infer_from_leaves(self, given: Any) -> tuple[AnyKind | None, object]:
         value = plain(given)
         depth, leaves = 0, [value]
         if is_list(value):
@@ -56,7 +56,7 @@ class Inference:
             classes = {_NUMPY_ELEMENTS[dtype]}
         return self._first_to_accept(classes, depth, value), value
 
-    def _first_to_accept(self, classes: set[type], depth: int, value: object) -> Kind[Any]:
+    def _first_to_accept(self, classes: set[type], depth: int, value: object) -> AnyKind:
         for kind in self._by_depth[depth]:
             if all(map(kind.element.accepts, classes)):
                 return kind

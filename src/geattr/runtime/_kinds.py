@@ -13,7 +13,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
 from google.protobuf.message import Message
@@ -28,6 +28,9 @@ from geattr.runtime._slots import Repeated, Slot
 T = TypeVar("T")
 _EnumT = TypeVar("_EnumT", bound=IntEnum)
 _MessageT = TypeVar("_MessageT", bound=Message)
+
+Encoded: TypeAlias = Any
+"""A checked value, in a form that only its own kind's `store` knows."""
 
 _FLOAT32 = struct.Struct("<f")
 
@@ -87,14 +90,14 @@ class Kind(ABC, Generic[T]):
         return isinstance(self.element, MessageKind)
 
     @abstractmethod
-    def encode(self, value: object) -> Any:
+    def encode(self, value: object) -> Encoded:
         """Check a value, and return it in the form that `store` takes."""
 
     @abstractmethod
     def decode(self, stored: Any) -> T:
         """Turn the content of this kind's field into a Python value."""
 
-    def store(self, attr: Message, encoded: Any) -> None:
+    def store(self, attr: Message, encoded: Encoded) -> None:
         """Replace whatever `attr` holds."""
         self.slot.set(attr, encoded)
 
@@ -114,6 +117,10 @@ class Kind(ABC, Generic[T]):
         return f"<kind {self.suffix}>"
 
 
+AnyKind: TypeAlias = Kind[Any]
+"""A kind that is known only at run time."""
+
+
 class ElementKind(Kind[T]):
     """A kind that lists can be made of."""
 
@@ -130,21 +137,21 @@ class ElementKind(Kind[T]):
         """Return whether instances of a class are of this kind."""
         return issubclass(cls, self.python_type)
 
-    def encode(self, value: object) -> Any:
+    def encode(self, value: object) -> Encoded:
         if type(value) is not self.python_type:
             value = plain(value)
             if not self.accepts(type(value)):
                 raise wrong_type(self.label, value)
         return self._convert(value)
 
-    def _convert(self, value: Any) -> Any:
+    def _convert(self, value: Any) -> Encoded:
         return value
 
     def decode(self, stored: Any) -> T:
         value: T = stored
         return value
 
-    def encode_all(self, values: Sequence[Any]) -> Any:
+    def encode_all(self, values: Sequence[object]) -> Encoded:
         """Check a list's elements, and return them in the form that `extend` takes."""
         if [*map(type, values)].count(self.python_type) == len(values):
             try:
@@ -159,11 +166,11 @@ class ElementKind(Kind[T]):
                 raise error.at(f"element {index}") from None
         return encoded
 
-    def _convert_all(self, values: Sequence[Any]) -> Any:
+    def _convert_all(self, values: Sequence[Any]) -> Encoded:
         """Encode values of exactly `python_type`, in bulk."""
         return values
 
-    def encode_array(self, array: Array) -> Any:
+    def encode_array(self, array: Array) -> Encoded:
         """Like `encode_all`, for a NumPy array of one dimension."""
         return self.encode_all(array.tolist())
 
@@ -172,7 +179,7 @@ class ElementKind(Kind[T]):
         values: list[T] = stored[:]
         return values
 
-    def extend(self, parent: Message, field: Repeated, encoded: Any) -> None:
+    def extend(self, parent: Message, field: Repeated, encoded: Encoded) -> None:
         """Add encoded elements to a repeated field. Bytes are a packed field's payload."""
         if type(encoded) is bytes:
             parent.MergeFromString(delimited(field.key, encoded))
@@ -276,7 +283,7 @@ class IntKind(ElementKind[int]):
             raise RangeError(f"expected one of the numbers of {self.label}, found {value}")
         return value
 
-    def encode_all(self, values: Sequence[Any]) -> Any:
+    def encode_all(self, values: Sequence[object]) -> Encoded:
         if len(values) < _SHORT_LIST and not self._only:
             low, high = self._low, self._high
             for value in values:
@@ -293,7 +300,7 @@ class IntKind(ElementKind[int]):
         _packer(len(values), self._struct_code)(*values)
         return values
 
-    def encode_array(self, array: Array) -> Any:
+    def encode_array(self, array: Array) -> Encoded:
         packed = pack_varints(array, self._low, self._high) if self._varint else None
         return packed or super().encode_array(array)
 
@@ -334,7 +341,7 @@ class FloatKind(ElementKind[float]):
         # This checks the range, and is already the packed field's payload.
         return _packer(len(values), self._struct_code)(*values)
 
-    def encode_array(self, array: Array) -> Any:
+    def encode_array(self, array: Array) -> Encoded:
         return pack_floats(array, self.bits) or super().encode_array(array)
 
     def for_printing(self, value: float) -> float:
@@ -383,7 +390,7 @@ class MessageKind(ElementKind[_MessageT]):
     def _convert_all(self, values: Sequence[Message]) -> list[_MessageT]:
         return list(map(self._convert, values))
 
-    def encode_for(self, holder: object, value: object) -> Any:
+    def encode_for(self, holder: object, value: object) -> Encoded:
         """Like `encode`, but spare a tensor its first copy unless `holder` lies inside it."""
         if (
             self._may_be_large
@@ -396,7 +403,7 @@ class MessageKind(ElementKind[_MessageT]):
     def store(self, attr: Message, encoded: Message) -> None:
         copy_message(self.slot.new_message(attr), encoded)
 
-    def extend(self, parent: Message, field: Repeated, encoded: Any) -> None:
+    def extend(self, parent: Message, field: Repeated, encoded: Encoded) -> None:
         add = getattr(parent, field.name).add
         for message in encoded:
             copy_message(add(), message)

@@ -10,7 +10,7 @@ from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, bad_index, wrong_type
 from geattr.runtime._arrays import is_long_vector, plain
-from geattr.runtime._kinds import ElementKind, Kind, T
+from geattr.runtime._kinds import ElementKind, Encoded, Kind, T
 from geattr.runtime._slots import ListSlot, Repeated, Slot
 
 # These can be iterated, but one is a single value and the others have no order to store.
@@ -22,7 +22,7 @@ def is_list(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, _NOT_LISTS)
 
 
-def elements(values: object, label: str) -> Sequence[Any]:
+def elements(values: object, label: str) -> Sequence[object]:
     """Return the elements of a value that stands for a list."""
     listed = plain(values)
     if not is_list(listed):
@@ -41,14 +41,14 @@ class ListKind(Kind[list[T]]):
         super().__init__(f"list_{element.suffix}", slot)
         self.element = element
 
-    def encode(self, value: object) -> Any:
+    def encode(self, value: object) -> Encoded:
         if type(value) is list or type(value) is tuple:
             return self.element.encode_all(value)
         if is_long_vector(value):
             return self.element.encode_array(value)
         return self.element.encode_all(elements(value, self.label))
 
-    def encode_item(self, value: object, list_setter: str) -> Any:
+    def encode_item(self, value: object, list_setter: str) -> Encoded:
         """Check one element. `list_setter` names the function that takes a whole list."""
         try:
             return self.element.encode(value)
@@ -57,11 +57,11 @@ class ListKind(Kind[list[T]]):
                 raise KindError(f"{error.problem}; {list_setter} stores a whole list") from None
             raise
 
-    def store(self, attr: Message, encoded: Any) -> None:
+    def store(self, attr: Message, encoded: Encoded) -> None:
         slot = self.slot
         self.element.extend(slot.opened(attr, empty=True), slot.items, encoded)
 
-    def append(self, attr: Message, encoded: Any) -> None:
+    def append(self, attr: Message, encoded: Encoded) -> None:
         """Add one encoded element to an `attr` that has no value or holds only this kind."""
         self.element.extend(self.slot.opened(attr, empty=False), self.slot.items, (encoded,))
 
@@ -107,7 +107,7 @@ class NestedListKind(Kind[list[list[T]]]):
         [items] = rows.message_type.fields
         self._rows, self._items = rows.name, Repeated.of(rows.message_type, items.name)
 
-    def encode(self, value: object) -> list[Any]:
+    def encode(self, value: object) -> list[Encoded]:
         encoded = []
         for index, row in enumerate(elements(value, self.label)):
             try:
@@ -116,17 +116,17 @@ class NestedListKind(Kind[list[list[T]]]):
                 raise error.at(f"row {index}") from None
         return encoded
 
-    def encode_row(self, row: object) -> Any:
+    def encode_row(self, row: object) -> Encoded:
         """Check one row."""
         items = row if type(row) is list else elements(row, f"list of {self.element.label}")
         return self.element.encode_all(items)
 
-    def store(self, attr: Message, encoded: list[Any]) -> None:
+    def store(self, attr: Message, encoded: list[Encoded]) -> None:
         add_row = getattr(self.slot.new_message(attr), self._rows).add
         for row in encoded:
             self.element.extend(add_row(), self._items, row)
 
-    def store_row(self, row: Message, encoded: Any) -> None:
+    def store_row(self, row: Message, encoded: Encoded) -> None:
         """Replace the elements of one of the `stored_rows`."""
         row.ClearField(self._items.name)
         self.element.extend(row, self._items, encoded)

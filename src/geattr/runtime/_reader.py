@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 from google.protobuf.message import Message
 
 from geattr._errors import KindError
 from geattr.runtime._catalog import Kinds
-from geattr.runtime._kinds import Kind
+from geattr.runtime._kinds import AnyKind
 from geattr.runtime._layouts import Layout
 from geattr.runtime._slots import Slot
 
@@ -18,9 +16,9 @@ class Reader:
 
     def __init__(self, layout: Layout, kinds: Kinds) -> None:
         self.layout, self.kinds = layout, kinds
-        self._by_slot: dict[Slot | None, Kind[Any]] = {kind.slot: kind for kind in kinds}
+        self._by_slot: dict[Slot | None, AnyKind] = {kind.slot: kind for kind in kinds}
 
-    def kind_of(self, attr: Message) -> Kind[Any] | None:
+    def kind_of(self, attr: Message) -> AnyKind | None:
         """Return the one kind that `attr` holds, or `None` if it has no value or no single kind."""
         return self._by_slot.get(self.layout.slot_of(attr))
 
@@ -51,6 +49,6 @@ class Reader:
             return f"list mixing {' and '.join(self._by_slot[s].element.label for s in parts)}"
         return "list of an unknown kind"
 
-    def mismatch(self, expected: Kind[Any], attr: Message) -> KindError:
+    def mismatch(self, expected: AnyKind, attr: Message) -> KindError:
         """Return the error for an `attr` that does not hold the expected kind."""
         return KindError(f"expected {expected.label}, found {self.describe(attr)}")

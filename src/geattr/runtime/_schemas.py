@@ -13,7 +13,7 @@ from google.protobuf.message import Message
 from geattr._errors import GeAttrError, missing_key
 from geattr.runtime._annotations import NO_DEFAULT
 from geattr.runtime._entries import Attrs
-from geattr.runtime._kinds import Kind
+from geattr.runtime._kinds import AnyKind
 from geattr.runtime._places import place_of
 from geattr.runtime._value import BaseValue
 
@@ -41,7 +41,7 @@ class Schema:
         *,
         fields: Sequence[str],
         pairs: Collection[Pair] = (),
-        getters: Mapping[Kind[Any], Callable[..., Any]] | None = None,
+        getters: Mapping[AnyKind, Callable[..., Any]] | None = None,
     ) -> None:
         self.value_class, self.decode, self.fields, self.pairs = value_class, decode, fields, pairs
         self.writer = value_class.writer
@@ -55,7 +55,7 @@ class Schema:
         other.writer = self.writer.for_version(value)
         return other
 
-    def _get(self, kind: Kind[Any], attrs: Attrs, key: str, default: object = NO_DEFAULT) -> object:
+    def _get(self, kind: AnyKind, attrs: Attrs, key: str, default: object = NO_DEFAULT) -> object:
         try:
             if key in attrs:
                 attr: Message = attrs[key]

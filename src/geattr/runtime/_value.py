@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 from google.protobuf.message import Message
 
 from geattr._errors import KindError, short_repr, wrong_type
-from geattr.runtime._kinds import Kind, T
+from geattr.runtime._kinds import AnyKind, Kind, T
 from geattr.runtime._messages import descriptor_of
 from geattr.runtime._reader import Reader
 from geattr.runtime._writer import Writer
@@ -99,7 +99,7 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
             raise self.reader.mismatch(kind, attr)
         return kind.read(attr)
 
-    def _set(self, stated: Kind[Any] | None, value: object) -> None:
+    def _set(self, stated: AnyKind | None, value: object) -> None:
         if isinstance(value, BaseValue):
             value = value.attr_def
         attr, writer = self._attr, self.writer

@@ -9,13 +9,13 @@ from google.protobuf.message import Message
 
 from geattr._errors import KindError
 from geattr.runtime._inference import Inference
-from geattr.runtime._kinds import Kind, MessageKind
+from geattr.runtime._kinds import AnyKind, Encoded, MessageKind
 from geattr.runtime._layouts import Layout
 from geattr.runtime._lists import ListKind
 from geattr.runtime._messages import copy_message, descriptor_of
 from geattr.runtime._reader import Reader
 
-Prepared: TypeAlias = tuple[Kind[Any], Any]
+Prepared: TypeAlias = tuple[AnyKind, Encoded]
 """A write that can no longer be refused: a kind, and what its `store` takes."""
 
 
@@ -63,7 +63,7 @@ class Writer:
         self,
         value: object,
         current: Message | None,
-        stated: Kind[Any] | None = None,
+        stated: AnyKind | None = None,
         into: object = None,
     ) -> Prepared:
         """Check a write that keeps the kind of `current`. Return the kind and what to store.
@@ -94,14 +94,14 @@ class Writer:
             raise self.reader.mismatch(kind, attr)
         kind.append(attr, encoded)
 
-    def _is_whole(self, value: object, stated: Kind[Any] | None) -> bool:
+    def _is_whole(self, value: object, stated: AnyKind | None) -> bool:
         """A value message is a whole attribute, unless the stated kind is one that holds those."""
         cls = type(value)
         return self.whole.accepts(cls) and not (
             isinstance(stated, MessageKind) and stated.accepts(cls)
         )
 
-    def _has_room_for(self, kind: Kind[Any], attr: Message) -> bool:
+    def _has_room_for(self, kind: AnyKind, attr: Message) -> bool:
         """Return whether `attr` holds that kind alone, or holds nothing that fixes its kind."""
         reader = self.reader
         if held := reader.kind_of(attr):
@@ -117,7 +117,7 @@ class Writer:
         )
 
     def _prepare_whole(
-        self, attr: Message, current: Message | None, stated: Kind[Any] | None
+        self, attr: Message, current: Message | None, stated: AnyKind | None
     ) -> Prepared:
         reader = self.reader
         if stated is not None and not stated.holds(attr):
@@ -133,7 +133,7 @@ class Writer:
                 raise self._kind_change(current, reader.describe(attr))
         return self.whole, self.whole.encode(attr)
 
-    def _refuse_if_lacking(self, kind: Kind[Any] | None) -> None:
+    def _refuse_if_lacking(self, kind: AnyKind | None) -> None:
         if kind in self._lacking:
             raise KindError(f"the schema of this message has no field for {kind.label}")
 
