@@ -6,6 +6,7 @@ import geattr
 from geattr._cli.main import main
 from om_builder import compressed, container
 from support import EXAMPLE, parse, wire, words
+from view_builder import atc_json
 
 CONV = 'op["conv1"]'
 
@@ -255,3 +256,43 @@ def test_an_om_is_converted_but_not_edited(run, model, written, tmp_path):
 def test_help_has_an_example(run, command):
     assert f"  geattr {command} " in run(command, "--help")
     assert f"\n  {command} " in run("--help")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remark"),
+    [
+        ("ops --not-type const", "no op type 'const'; did you mean 'Const'?"),
+        ("ops --type Data --type conv2d", "no op type 'conv2d'; did you mean 'Conv2D'?"),
+        ("ops --attr stride", "attribute 'stride'; did you mean 'strides'?"),
+        ("ops --count-by fromat", "attribute 'fromat'; did you mean 'format'?"),
+        ("set id 1 --not-type const -o -", "no op type 'const'; did you mean 'Const'?"),
+        ("ops --not-type Squeeze --attr strides", None),
+        ("ops --count-by dtype", None),
+    ],
+)
+def test_a_near_miss_is_pointed_out_though_ops_pass(capsys, arguments, remark):
+    command, *options = arguments.split()
+    assert main([command, str(EXAMPLE), *options]) == 0
+    out, err = capsys.readouterr()
+    assert out
+    assert err.endswith(f"{remark}\n") if remark else not err
+
+
+def test_get_reaches_into_the_weights_of_an_om(run, model, written):
+    tensor = model.graph[0].op[1].attr["value"].t
+    tensor.data, tensor.desc.data_offset, tensor.desc.weight_size = b"", 512, 24
+    path = written(container([(0, wire(model)), (1, bytes(512) + bytes(range(24)))]))
+    assert run("get", path, 'op["conv1_weights"].attr["value"].data[-1]') == "23\n"
+
+
+def test_a_path_to_one_of_two_namesakes_says_how_to_choose(run, model, written):
+    model.graph.add(name="body").op.add(name="conv1", type="Abs")
+    run("get", path := written(wire(model)), f"{CONV}.type", status=2, error='graph["NAME"]')
+    assert run("get", path, f'graph["body"].{CONV}.type') == "Abs\n"
+
+
+def test_a_value_that_the_format_leaves_out_is_no_missing_attribute(run, model, written):
+    model.graph[0].op[2].attr["blob"].bt = b"code"
+    path = written(atc_json(model))
+    lines = words(run("ops", path, "--name", "*1", "--attr", "blob"))
+    assert [line.partition("NCHW ")[2] for line in lines[1:]] == ["not recorded", "-"]

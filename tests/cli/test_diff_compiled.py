@@ -173,3 +173,13 @@ def test_equal_om_files_with_different_weight_files(compare, written):
 def test_data_that_only_the_running_program_can_find(compare, model):
     model.graph[0].op.add(name="w", type="FileConstant").attr["file_id"].s = b"7"
     assert compare(wire(model), wire(model)) == [("unknown", "main", "w", DATA)]
+
+
+def test_the_weights_of_pieces_that_are_not_saved_yet(om, written):
+    def piece(fill):
+        file = geattr.load(written(om(weights=bytes([fill]) * 536), f"{fill}/model"))
+        return geattr.extract(file, ["conv1"])
+
+    changes = geattr.diff(piece(1), piece(2))
+    assert [change[:4] for change in changes] == [("changed", "main", "conv1_weights", DATA)]
+    assert geattr.diff(piece(3), piece(3)) == []

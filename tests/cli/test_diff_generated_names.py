@@ -95,7 +95,8 @@ def test_a_users_name_and_a_repeated_name_are_never_paired_by_place():
     ["corpus/cann5.0.4_310_tf_vae.om", "samples/stages/ge_proto_00035_GenerateTaskAfter.txt"],
 )
 def test_a_real_compile_with_its_counters_shuffled(shared, name):
-    model = geattr.load(shared / name).model
+    file = geattr.load(shared / name)
+    model = file.model
     generated = re.compile(rb"(dynamic_const_(?:\d+_)?|trans_[A-Za-z]+_)(\d+)")
     numbers = {}
 
@@ -107,7 +108,7 @@ def test_a_real_compile_with_its_counters_shuffled(shared, name):
 
     other = geattr.ModelDef.FromString(generated.sub(renumber, wire(model)))
     assert [op.name for op in other.graph[0].op] != [op.name for op in model.graph[0].op]
-    assert geattr.diff(geattr.ModelFile(model), geattr.ModelFile(other)) == []
+    assert geattr.diff(file, geattr.ModelFile(other, weights_from=file)) == []
 
 
 def test_real_stages(run, shared, corpus):

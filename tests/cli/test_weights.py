@@ -193,3 +193,8 @@ def test_bad_calls(run):
     )
     run("weights", EXAMPLE, "conv1_weight", status=1, error="did you mean 'conv1_weights'")
     run("weights", EXAMPLE, "--original", status=2, error="name an op")
+
+
+def test_a_negative_limit_is_refused():
+    with pytest.raises(geattr.RangeError, match="from 0 up"):
+        geattr.weight_values(geattr.load(EXAMPLE), "conv1_weights", limit=-1)

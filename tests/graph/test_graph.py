@@ -1,6 +1,7 @@
 """Edges, look-ups by name, renaming and removing."""
 
 import copy
+import pickle
 import random
 
 import pytest
@@ -216,3 +217,35 @@ def test_renaming_every_op_of_a_real_file_keeps_its_edges(corpus):
         graph.rename(op, f"new/{op.name}")
     assert inputs_of(graph) == expected
     assert [len(kernel.ops) for kernel in file.kernels()] == kernels
+
+
+def test_a_renamed_op_holds_its_name_in_a_large_graph():
+    graph = graph_of(**{f"op{n}": [] for n in range(MAX_SCANNED_OPS + 1)})
+    graph.input("x", geattr.DataType.FLOAT, [1])
+    graph.rename("op5", "taken")
+    with pytest.raises(geattr.AmbiguousNameError):
+        graph.input("taken", geattr.DataType.FLOAT, [1])
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda each: pickle.loads(pickle.dumps(each))]
+)
+def test_a_copy_of_a_graph_keeps_its_subgraphs(duplicate):
+    model = ModelDef(graph=[{"op": [{"name": "if", "subgraph_name": ["then"]}]}, {"name": "then"}])
+    graph = duplicate(ModelFile(model).graph())
+    assert [each.name for each in ModelFile(graph).graphs()] == ["", "then"]
+    graph.remove("if")
+    assert graph.model == ModelDef(graph=[{}])
+    assert len(model.graph) == 2
+
+
+def test_the_graph_of_an_op():
+    file = ModelFile(
+        ModelDef(graph=[{"op": [{"name": "a"}]}, {"name": "g", "op": [{"name": "b"}]}])
+    )
+    assert file.graph_of("b").graph_def is file.model.graph[1]
+    assert [op.name for op in geattr.extract(file, [file.op("b")]).ops()] == ["b"]
+    with pytest.raises(geattr.MissingError, match="not one of this file's ops"):
+        file.graph_of(geattr.OpDef(name="b"))
+    with pytest.raises(geattr.KindError, match="an op's name or an OpDef"):
+        file.graph_of(1)

@@ -29,6 +29,13 @@ def matches(name: str, glob: str) -> bool:
     return name == glob or fnmatchcase(name, glob)
 
 
+class _Unmatched(NamedTuple):
+    """A word of a filter that is nowhere in the file."""
+
+    sentence: str
+    hint: str
+
+
 class Filters(NamedTuple):
     """What an op must be to be selected. `select_ops` explains each field."""
 
@@ -58,22 +65,30 @@ class Filters(NamedTuple):
 
     def why_none(self, file: AnyModelFile) -> str:
         """Say that no op passes, and name each word that is nowhere in the file."""
+        misses = (f"{word.sentence}{word.hint or '.'}" for word in self._unmatched_words(file))
+        return " ".join(["No op passes the filters.", *misses])
+
+    def likely_slips(self, file: AnyModelFile) -> list[str]:
+        """Name each word that is nowhere in the file, but is near one that is, though ops pass."""
+        if not (self.not_types or len(self.types) > 1 or len(self.fed_by) > 1):
+            return []  # Any other word has matched, since ops pass.
+        return [word.sentence + word.hint for word in self._unmatched_words(file) if word.hint]
+
+    def _unmatched_words(self, file: AnyModelFile) -> Iterator[_Unmatched]:
         graphs = list(file.graphs())
         ops = [op for graph in graphs for op in graph.op]
         words: list[tuple[str, list[str | None], Iterable[str]]] = [
-            ("op type", [*self.types, *self.fed_by], (op.type for op in ops)),
+            ("op type", [*self.types, *self.not_types, *self.fed_by], (op.type for op in ops)),
             ("op", [self.name], (op.name for op in ops)),
             ("graph", [self.graph], (graph.name for graph in graphs)),
             ("attribute", [*self.has, *dict(self.where)], (key for op in ops for key in op.attr)),
             ("kernel", [self.kernel], (name for op in ops for name in kernel_names(op))),
         ]
-        sentences = ["No op passes the filters."]
         for noun, given, in_file in words:
             known = sorted(set(in_file)) if any(given) else []
             for word in filter(None, given):
                 if not any(matches(name, word) for name in known):
-                    sentences.append(f"There is no {noun} {word!r}{suggestion(word, known) or '.'}")
-        return " ".join(sentences)
+                    yield _Unmatched(f"There is no {noun} {word!r}", suggestion(word, known))
 
     def _tests(self, ops: ModuleType | None) -> Iterator[_Test]:
         if self.types:

@@ -139,6 +139,7 @@ def _edited(
         return file
     if not (selected := filters.select(file, package)):
         raise MissingError(filters.why_none(file))
+    options.remark(*filters.likely_slips(file))
     for _, op in selected:
         try:
             edit(op, path)

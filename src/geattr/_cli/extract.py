@@ -9,8 +9,6 @@ import click
 from geattr._cli import options
 from geattr._cli.convert import drop_unknown, save
 from geattr._editing import extract
-from geattr._files import ModelFile
-from geattr._graph import Graph
 
 
 @click.command("extract")
@@ -50,18 +48,12 @@ def extract_command(
         raise click.UsageError("OUT is FILE, and the piece would replace the whole model.")
     if around is not None and first is None and last is None:
         file = options.open_file(path)
-        source = _graph_of(file, around, graph)
+        source = file.graph_of(file.op(around, graph))
         ops = source.around(around, 1 if hops is None else hops)
     elif first is not None and last is not None and around is None and hops is None:
         file = options.open_file(path)
-        source = _graph_of(file, first, graph)
+        source = file.graph_of(file.op(first, graph))
         ops = source.between(first, last)
     else:
         raise click.UsageError("Give either --around OP [--hops N], or --from OP --to OP.")
     save(extract(file, ops, source), output, drop_unknown=drop_unknown)
-
-
-def _graph_of(file: ModelFile, name: str, graph: str | None) -> Graph:
-    op = file.op(name, graph)
-    views = (Graph(each.graph, file.models[each.model]) for each in file.placed_graphs())
-    return next(view for view in views if op in view)

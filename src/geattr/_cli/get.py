@@ -41,7 +41,12 @@ def get_command(
     """
     file = options.open_file(file_path)
     root, full_path = file.locate(path, model)
-    value, kind = _value_in(file, root, full_path, package), kind_at(root, full_path)
+    if file.omissions.fields:
+        _refuse_omitted_fields(file.omissions, root, full_path)
+    if (value := _in_tensor_data(file, root, full_path)) is not None:
+        kind = None
+    else:
+        value, kind = _value_in(file, root, full_path, package), kind_at(root, full_path)
     if as_json:
         print(to_json(value, kind))
     elif isinstance(value, Message):
@@ -54,13 +59,19 @@ def get_command(
         print(*map(printable, to_text(value, kind).split("\n")), sep="\n")
 
 
+def _in_tensor_data(file: ModelFile, root: Message, path: str) -> object:
+    """Read a path that leads to or into a tensor's data, which the message may not hold."""
+    for count, (owner, step) in enumerate(steps_taken(root, path), 1):
+        if is_a(owner, TensorDef) and step.key == "data":
+            rest = "".join(each.text for each in parse(path)[count:])
+            data = file.tensor_data(owner)
+            return value_at(data, rest) if rest else data
+    return None
+
+
 def _value_in(file: ModelFile, root: Message, path: str, package: ModuleType | None) -> object:
     """Read a path, with what only the file or the op's type knows about its value."""
-    if file.omissions.fields:
-        _refuse_omitted_fields(file.omissions, root, path)
     value, owner, step = value_at(root, path), parent_at(root, path), parse(path)[-1]
-    if is_a(owner, TensorDef) and step.key == "data":
-        return file.tensor_data(owner)
     if value is None and file.omissions.empty_values:
         raise LeftOutError(f"{file.omissions.by} leaves out this value", f"path {path!r}")
     if isinstance(owner, Attributes) and is_a(owner.owner, OpDef):

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
 import click
 
+from geattr._analysis.selection import matches
 from geattr._cli import options
 from geattr._cli.screen import Screen, progress
 from geattr._errors import MissingError
@@ -58,7 +58,7 @@ def kernels_command(file_path: str, pattern: str | None, output: str | None, as_
 
 
 def _matching(kernels: list[Kernel], pattern: str) -> list[Kernel]:
-    found = [kernel for kernel in kernels if fnmatchcase(kernel.name, pattern)]
+    found = [kernel for kernel in kernels if matches(kernel.name, pattern)]
     if not found:
         names = [kernel.name for kernel in kernels]
         raise MissingError("not found", pattern, names).at(f"kernel {pattern!r}")

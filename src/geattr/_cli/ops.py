@@ -15,13 +15,17 @@ from geattr._analysis.selection import Filters
 from geattr._cli import options
 from geattr._cli.filters import with_filters
 from geattr._cli.screen import Screen, progress
+from geattr._cli.tensors import NOT_RECORDED, form_text
 from geattr._data_type import DataType
+from geattr._errors import suggestion
 from geattr._generated.ge.kinds import READER
 from geattr._generated.ge.messages import OpDef
 from geattr._graph import SelectedOp, data_inputs
 from geattr._literals import to_text
 from geattr._prototypes import attribute_value
 from geattr._tensors import data_type_of, format_of, shape_of, variable_shape_of
+
+_COUNTABLE = ("type", "dtype", "data_type", "format")
 
 
 @click.command("ops")
@@ -70,7 +74,10 @@ def ops_command(
     file = options.open_file(path)
     with progress("Selecting ops"):
         selected = filters.select(file, package)
-    if not selected:
+    if selected:
+        named = [count_by] if count_by else keys
+        options.remark(*filters.likely_slips(file), *_misspelt_keys(named, selected))
+    else:
         options.remark(filters.why_none(file))
 
     screen = Screen()
@@ -89,7 +96,18 @@ def ops_command(
     if as_json:
         options.print_json(records)
     elif records:
+        if file.omissions.empty_values:
+            _mark_left_out_values(records)
         _print_list(screen, records, keys, with_inputs, whole)
+
+
+def _misspelt_keys(keys: Sequence[str], selected: Sequence[SelectedOp]) -> Iterator[str]:
+    """Name each key that none of the ops has, if one near it is there."""
+    for key in (key.removeprefix("attr:") for key in keys if key not in _COUNTABLE):
+        if not any(key in op.attr for _, op in selected):
+            known = {each for _, op in selected for each in op.attr}
+            if hint := suggestion(key, [*sorted(known), *_COUNTABLE]):
+                yield f"None of these ops has the attribute {key!r}{hint}"
 
 
 class _Output(NamedTuple):
@@ -98,7 +116,7 @@ class _Output(NamedTuple):
     format: str
 
     def __str__(self) -> str:
-        return f"{self.data_type.name} {self.shape} {self.format}".rstrip()
+        return form_text(*self)
 
 
 class _Producer(NamedTuple):
@@ -166,6 +184,12 @@ def _outputs(op: OpDef) -> list[_Output]:
         _Output(data_type_of(desc), variable_shape or shape_of(desc), format_of(desc))
         for desc in op.output_desc[:]
     ]
+
+
+def _mark_left_out_values(records: list[_Record]) -> None:
+    """A dash would say that the op lacks the attribute."""
+    for attrs in (record.attrs for record in records):
+        attrs.update({key: NOT_RECORDED for key, value in attrs.items() if value is None})
 
 
 def _print_list(

@@ -59,6 +59,7 @@ def print_json(value: object) -> None:
     print(document)
 
 
-def remark(message: str) -> None:
-    """Tell the user something that is no part of the result."""
-    print(printable(message), file=sys.stderr)
+def remark(*messages: str) -> None:
+    """Tell the user what is no part of the result."""
+    for message in messages:
+        print(printable(message), file=sys.stderr)

@@ -17,14 +17,16 @@ from geattr.runtime import place_of
 def extract(
     file: AnyModelFile, ops: Iterable[OpDef | str], graph: Graph | None = None
 ) -> AnyModelFile:
-    """Return a new model of some ops of a graph, which by default is the root.
+    """Return a new model of some ops of one graph. Names are those of `graph`, or of the root.
 
     The constants that the ops read and their subgraphs come along. A Data op stands for each
     input that was cut, and a NetOutput takes each output that was.
     """
     if isinstance(ops, str):
         raise wrong_type("a list of ops or of their names", ops)
-    graph = file.graph() if graph is None else graph
+    ops = list(ops)
+    if graph is None:
+        graph = file.graph_of(ops[0]) if ops and not isinstance(ops[0], str) else file.graph()
     chosen = {graph.op(op).name for op in ops}
     read = {port.op for op in graph if op.name in chosen for port in data_inputs(op) if port}
     constants = {op.name for op in graph if op.name in read and is_constant(op)}

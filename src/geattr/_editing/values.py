@@ -11,12 +11,12 @@ from typing import Any
 from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, suggestion
-from geattr._generated.ge.messages import OpDef
 from geattr._graph import rename_in
 from geattr._literals import parse_as_kind
 from geattr._paths import Attributes, kind_at, parent_at, parse, setattr_, value_at
 from geattr._prototypes import declared_attribute, known_value_type, prototype_of
 from geattr.runtime import Kind
+from geattr.runtime.ops import is_op
 
 
 def set_from_text(
@@ -81,9 +81,7 @@ def _parse_attribute(
 
 def _op_type(attrs: Attributes) -> str:
     """Return the type of the op that has these attributes. What is no op has the empty type."""
-    owner: Any = attrs.owner
-    is_op = owner is not None and owner.DESCRIPTOR.full_name == OpDef.DESCRIPTOR.full_name
-    return str(owner.type) if is_op else ""
+    return attrs.owner.type if is_op(attrs.owner) else ""
 
 
 def _parse_other(root: Message, path: str, text: str) -> object:

@@ -2,12 +2,12 @@
 
 from geattr._files.atomic import replacing
 from geattr._files.constants import (
-    CONST_TYPES,
     FILE_CONSTANT,
     LeftOutError,
     const_descriptor,
     is_constant,
     is_external,
+    may_be_merged,
 )
 from geattr._files.kernel_files import save_kernels
 from geattr._files.kernel_uses import kernel_names
@@ -18,7 +18,6 @@ from geattr._files.weight_files import OutsideFolderError
 from geattr._files.weights import ConstLocation, naming
 
 __all__ = [
-    "CONST_TYPES",
     "FILE_CONSTANT",
     "AnyModelFile",
     "ConstLocation",
@@ -31,6 +30,7 @@ __all__ = [
     "is_external",
     "kernel_names",
     "load",
+    "may_be_merged",
     "naming",
     "replacing",
     "save_kernels",

@@ -18,7 +18,7 @@ from geattr._files.constants import (
     file_reference,
     is_constant,
     is_external,
-    merged_span,
+    may_be_merged,
 )
 from geattr._files.weights import Weights
 from geattr._formats import Stretch, check_size
@@ -52,7 +52,7 @@ class Luggage:
             try:
                 if is_external(op) and number not in self._data:
                     self._pack_file(number, op, folder)
-                elif _may_be_merged(op) and isinstance(found := self._weights.find(op), Stretch):
+                elif may_be_merged(op) and isinstance(found := self._weights.find(op), Stretch):
                     self._data[number] = found
             except LeftOutError:
                 continue
@@ -118,10 +118,6 @@ class Luggage:
 
 def _constants(model: ModelDef) -> Iterator[OpDef]:
     return (op for placed in graphs_in(model) for op in filter(is_constant, placed.graph.op[:]))
-
-
-def _may_be_merged(op: OpDef) -> bool:
-    return keys.VALUE in op.attr and merged_span(op.attr[keys.VALUE].t.desc) is not None
 
 
 def _means_the_same_anywhere(op: OpDef, reference: FileReference, is_compiled: bool) -> bool:

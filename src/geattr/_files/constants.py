@@ -10,12 +10,12 @@ from geattr._generated.ge.attr_map import get_attr_int
 from geattr._generated.ge.kinds import DATA_TYPE, LIST_INT
 from geattr._generated.ge.messages import TensorDescriptor
 from geattr._generated.ge.op_attr import get_op_attr_int, get_op_attr_str, get_op_attr_tensor
+from geattr._graph import CONST_TYPES
 from geattr._tensors import recorded, set_data_type
 
 if TYPE_CHECKING:
     from geattr._generated.ge.messages import OpDef
 
-CONST_TYPES = ("Const", "Constant")
 FILE_CONSTANT = "FileConstant"
 
 _ALL_TYPES = frozenset((*CONST_TYPES, FILE_CONSTANT))
@@ -74,6 +74,16 @@ def _file_constant_descriptor(op: OpDef) -> TensorDescriptor:
     if not desc.shape.dim and (shape := recorded(op, "shape", LIST_INT)):
         desc.shape.dim.extend(shape)
     return desc
+
+
+def may_be_merged(op: OpDef) -> bool:
+    """Return whether a constant's tensor has an offset into an `.om`'s block of weights."""
+    if keys.VALUE not in op.attr:
+        return False
+    desc = op.attr[keys.VALUE].t.desc
+    return (
+        bool(desc.data_offset) or keys.DATA_OFFSET in desc.attr or keys.MERGED_OFFSET in desc.attr
+    )
 
 
 def merged_span(desc: TensorDescriptor) -> Span | None:

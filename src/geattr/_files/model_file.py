@@ -6,12 +6,13 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, BinaryIO, Generic, TypeVar, cast, overload
 
-from geattr._errors import FormatError
+from geattr._errors import FormatError, wrong_type
 from geattr._files.kernels import Kernel, kernels_in
 from geattr._files.schemas import GraphT, ModelT, OpT
 from geattr._files.search import Search
 from geattr._files.source import Source
 from geattr._files.wrapping import wrap
+from geattr.runtime.ops import is_op
 
 if TYPE_CHECKING:
     from pathlib import Path
@@ -134,6 +135,10 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
         """Return the root graph, or the graph of that name, with its edges."""
         return self._search.graph(name)
 
+    def graph_of(self, op: OpT | str) -> Graph:
+        """Return the graph that an op is in."""
+        return self._search.graph_of(self._op_def(op))
+
     def graphs(self) -> Iterator[GraphT]:
         """Yield every graph once, those held in attributes and in nested models too."""
         return (cast("GraphT", placed.graph) for placed in self.placed_graphs())
@@ -217,7 +222,11 @@ class ModelFile(Generic[ModelT, GraphT, OpT]):
             raise error.at(f"cannot save{name}") from None
 
     def _op_def(self, op: OpT | str) -> OpDef:
-        return self._search.op(op) if isinstance(op, str) else cast("OpDef", op)
+        if isinstance(op, str):
+            return self._search.op(op)
+        if not is_op(op):
+            raise wrong_type("an op's name or an OpDef", op)
+        return op
 
 
 AnyModelFile = ModelFile[Any, Any, Any]

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from geattr._errors import MissingError
+from geattr._errors import AmbiguousNameError, MissingError
 from geattr._files.constants import is_constant
 from geattr._generated import keys
-from geattr._graph import Graph, OpFinder, PlacedGraph, data_inputs, graphs_in, listed_graphs
+from geattr._graph import Graph, OpFinder, PlacedGraph, graphs_in, listed_graphs, readers_by_name
 
 if TYPE_CHECKING:
     from geattr._formats import Contents
@@ -40,6 +40,12 @@ class Search:
         graph = self._finder.graph(name)
         return Graph(graph, self.distinct_models[self._place_of(graph).model])
 
+    def graph_of(self, op: OpDef) -> Graph:
+        """Return the graph that has that very op."""
+        if (graph := self._graph_with(op)) is None:
+            raise MissingError("it is not one of this file's ops").at(f"op {op.name!r}")
+        return graph
+
     def op(self, name: str, graph: str | GraphDef | Graph | None = None) -> OpDef:
         """Return the one op of a name."""
         return self._finder.op(name, graph.graph_def if isinstance(graph, Graph) else graph).op
@@ -54,7 +60,11 @@ class Search:
                 if number is not None:
                     self.op(name, _root_graph(model))  # A miss is reported with the nearest name.
                     return model, f"graph[0].{path}"
-                placed = self._place_of(self._finder.op(name).graph)
+                try:
+                    placed = self._place_of(self._finder.op(name).graph)
+                except AmbiguousNameError as error:
+                    advice = 'A path can start with graph["NAME"], and give an op by its index'
+                    raise AmbiguousNameError(f"{error.problem}. {advice}", error.place) from None
                 return self.distinct_models[placed.model], f"{placed.path}.{path}"
         return model, path
 
@@ -68,10 +78,12 @@ class Search:
 
     def readers_of(self, op: OpDef) -> Iterator[OpDef]:
         """Yield the ops that take an op's output. Unlike `Graph.consumers`, this never raises."""
-        graphs = (Graph(placed.graph) for placed in self._quickest_first())
-        for other in next((graph for graph in graphs if op in graph), ()):
-            if any(port and port.op == op.name for port in data_inputs(other)):
-                yield other
+        yield from readers_by_name(self._graph_with(op) or ())[op.name]
+
+    def _graph_with(self, op: OpDef) -> Graph | None:
+        models = self._contents.models
+        graphs = (Graph(each.graph, models[each.model].model) for each in self._quickest_first())
+        return next((graph for graph in graphs if op in graph), None)
 
     def _place_of(self, graph: GraphDef) -> PlacedGraph:
         return next(placed for placed in self._quickest_first() if placed.graph is graph)

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from geattr._errors import FormatError, GeAttrError
 from geattr._files.constants import (
-    CONST_TYPES,
     LeftOutError,
     Span,
     const_descriptor,
@@ -22,6 +21,7 @@ from geattr._files.weight_files import data_in_file, part_of
 from geattr._formats import Stretch, changed_since_loading
 from geattr._generated import keys
 from geattr._generated.ge.op_attr import get_op_attr_tensor
+from geattr._graph import CONST_TYPES
 from geattr._tensors import data_size_of
 from geattr.runtime import place_of
 

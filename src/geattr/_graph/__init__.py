@@ -2,6 +2,7 @@
 
 from geattr._graph.building import Source
 from geattr._graph.edges import (
+    CONST_TYPES,
     CONTROL,
     INPUT_TYPES,
     Edge,
@@ -11,6 +12,7 @@ from geattr._graph.edges import (
     data_inputs,
     links_of,
     parse_port,
+    readers_by_name,
 )
 from geattr._graph.graph import Graph
 from geattr._graph.names import OpFinder, names_in
@@ -27,6 +29,7 @@ from geattr._graph.walk import (
 )
 
 __all__ = [
+    "CONST_TYPES",
     "CONTROL",
     "INPUT_TYPES",
     "Edge",
@@ -47,6 +50,7 @@ __all__ = [
     "listed_graphs",
     "names_in",
     "parse_port",
+    "readers_by_name",
     "rename_in",
     "subgraph_positions",
 ]

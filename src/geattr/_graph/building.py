@@ -25,7 +25,7 @@ from geattr._generated.ge import (
 )
 from geattr._generated.ge.kinds import INT, TENSOR
 from geattr._graph import ports, references
-from geattr._graph.edges import INPUT_TYPES
+from geattr._graph.edges import CONST_TYPES, INPUT_TYPES
 from geattr._graph.edges import Port as PortName
 from geattr._prototypes import view_class
 from geattr._tensors import origin_shape_of, set_format
@@ -162,7 +162,7 @@ def add_outputs(graph: Graph, sources: Sequence[Source]) -> OpDef:
         graph.graph_def.output.append(edge)
         copy_message(op.input_desc.add(), output.op.output_desc[output.number])
         copy_message(op.output_desc.add(), output.op.output_desc[output.number])
-        op.is_input_const.append(output.op.type in ("Const", "Constant"))
+        op.is_input_const.append(output.op.type in CONST_TYPES)
     count = len(op.input_desc)
     ports.record_ports(op, _NET_OUTPUT, {"x": count}, {"y": count})
     set_op_attr_list_bool(op, keys.IS_INPUT_CONST, op.is_input_const[:])

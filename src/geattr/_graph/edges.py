@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from geattr._generated.ge.messages import OpDef
 
 INPUT_TYPES = ("Data", "RefData", "AippData", "AnnData")
 """The types of the ops at which a graph's inputs enter."""
+
+CONST_TYPES = ("Const", "Constant")
+"""The types of the ops that hold a tensor in their attribute `value`."""
 
 CONTROL = -1
 """The index at both ends of a control edge, which orders two ops and carries no data."""
@@ -95,6 +100,15 @@ def data_inputs(op: OpDef) -> list[Port | None]:
     """Return what feeds each of an op's data inputs, with `None` where nothing does."""
     ports = map(parse_port, op.input[:])
     return [port for port in ports if port is None or port.output != CONTROL]
+
+
+def readers_by_name(ops: Iterable[OpDef]) -> defaultdict[str, list[OpDef]]:
+    """Return the ops that take data from each name. No op needs to have that name."""
+    readers = defaultdict(list)
+    for op in ops:
+        for port in filter(None, data_inputs(op)):
+            readers[port.op].append(op)
+    return readers
 
 
 def control_inputs(op: OpDef) -> list[str]:

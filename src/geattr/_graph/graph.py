@@ -46,7 +46,11 @@ class Graph:
         self._index = OpIndex()
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self), (self.graph_def,)
+        """A copy keeps its model, and so its subgraphs, and is still one of that model's graphs."""
+        for position, listed in enumerate(self.model.graph if self.model else ()):
+            if listed is self.graph_def:
+                return _listed_graph, (self.model, position)
+        return type(self), (self.graph_def, self.model)
 
     def __repr__(self) -> str:
         return f"<Graph {self.name!r}, of {len(self.graph_def.op)} ops>"
@@ -161,6 +165,7 @@ class Graph:
         if name == renamed.name:
             return
         self._check_new_name(name, is_taken=name in names)
+        self._index = OpIndex()  # It would not know that the new name is taken.
         if names.count(renamed.name) > 1:
             renamed.name = name
         else:
@@ -216,3 +221,7 @@ class Graph:
 
     def _place(self, op: str) -> str:
         return f"graph {self.name!r}, op {op!r}" if self.name else f"op {op!r}"
+
+
+def _listed_graph(model: ModelDef, position: int) -> Graph:
+    return Graph(model.graph[position], model)

@@ -15,7 +15,7 @@ from geattr._paths.syntax import Step, parse
 from geattr.runtime import Kind
 
 
-def value_at(root: Message, path: str) -> Any:
+def value_at(root: Message | bytes, path: str) -> Any:
     """Like `getattr_`, but a name must be a message's field."""
     return _follow(root, path, parse(path))
 

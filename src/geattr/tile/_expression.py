@@ -21,9 +21,29 @@ class Opcode(IntEnum):
     CALL, MIN, MAX, AND, OR = range(16, 21)
 
 
-_SIGNS = (
-    "+ - ! + - * / % == != < <= > >= <:min:> <:max:> call RUNTIME_Min RUNTIME_Max && ||".split()
-)
+_SIGNS = {
+    Opcode.POS: "+",
+    Opcode.NEG: "-",
+    Opcode.NOT: "!",
+    Opcode.ADD: "+",
+    Opcode.SUB: "-",
+    Opcode.MUL: "*",
+    Opcode.DIV: "/",
+    Opcode.MOD: "%",
+    Opcode.EQ: "==",
+    Opcode.NE: "!=",
+    Opcode.LT: "<",
+    Opcode.LE: "<=",
+    Opcode.GT: ">",
+    Opcode.GE: ">=",
+    Opcode.OLD_MIN: "<:min:>",
+    Opcode.OLD_MAX: "<:max:>",
+    Opcode.CALL: "call",
+    Opcode.MIN: "RUNTIME_Min",
+    Opcode.MAX: "RUNTIME_Max",
+    Opcode.AND: "&&",
+    Opcode.OR: "||",
+}
 _FEWEST_OPERANDS = {Opcode.CALL: 1, Opcode.MIN: 2, Opcode.MAX: 2}  # These take any number more.
 
 

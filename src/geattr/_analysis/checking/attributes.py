@@ -9,10 +9,9 @@ from geattr._analysis.checking.constants import check_size
 from geattr._analysis.checking.descriptors import check_formats
 from geattr._analysis.checking.findings import Finding, attribute_path, fault, under, warning
 from geattr._analysis.checking.ports import PORT_KEYS, check_ports
-from geattr._files import CONST_TYPES
 from geattr._generated import keys
 from geattr._generated.ge.messages import GraphDef, NamedAttrs, TensorDef, TensorDescriptor
-from geattr._graph import is_a
+from geattr._graph import CONST_TYPES, is_a
 from geattr.runtime import ListKind
 
 if TYPE_CHECKING:

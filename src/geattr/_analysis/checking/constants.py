@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,15 +9,15 @@ from typing import TYPE_CHECKING
 from geattr._analysis.checking.findings import Finding, counted, fault, placed, warning
 from geattr._errors import GeAttrError, short_repr
 from geattr._files import (
-    CONST_TYPES,
     LeftOutError,
     OutsideFolderError,
     const_descriptor,
     is_constant,
     is_external,
+    may_be_merged,
 )
 from geattr._generated import keys
-from geattr._graph import data_inputs
+from geattr._graph import CONST_TYPES, readers_by_name
 from geattr._tensors import data_size_of, recorded, stored_form
 
 if TYPE_CHECKING:
@@ -90,9 +89,7 @@ def _was_forgotten(context: Context, op: OpDef) -> bool:
     """Dumps leave data out. An `.air` does so only if it says where the data is instead."""
     if context.file.format != "air" or is_external(op) or keys.VALUE not in op.attr:
         return False
-    desc = const_descriptor(op)
-    is_merged = desc.data_offset or keys.DATA_OFFSET in desc.attr or keys.MERGED_OFFSET in desc.attr
-    return not (is_merged or recorded(op, keys.IS_REUSE_EXTERNAL_WEIGHT))
+    return not (may_be_merged(op) or recorded(op, keys.IS_REUSE_EXTERNAL_WEIGHT))
 
 
 class _Consumers:
@@ -106,8 +103,4 @@ class _Consumers:
 
     @cached_property
     def _by_name(self) -> dict[str, list[OpDef]]:
-        consumers = defaultdict(list)
-        for op in self._graph.op:
-            for port in filter(None, data_inputs(op)):
-                consumers[port.op].append(op)
-        return consumers
+        return readers_by_name(self._graph.op)

@@ -45,11 +45,6 @@ def under(path: str, findings: Iterable[Finding]) -> list[Finding]:
     return [each._replace(path=f"{path}.{each.path}") for each in findings]
 
 
-def as_warnings(findings: Iterable[Finding]) -> list[Finding]:
-    """Return the findings, with none of them a fault."""
-    return [each._replace(severity="warning") for each in findings]
-
-
 def attribute_path(key: str) -> str:
     """Return the path from a message to one of its attributes."""
     return f"attr{key_step(key)}"

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from geattr._analysis.diffing.changes import ChangeKind, kind_of_change
 from geattr._analysis.diffing.equality import digest
 from geattr._errors import GeAttrError
-from geattr._files import CONST_TYPES, FILE_CONSTANT, LeftOutError, is_external
+from geattr._files import FILE_CONSTANT, LeftOutError, is_external, may_be_merged
 from geattr._generated import keys
+from geattr._graph import CONST_TYPES
 
 if TYPE_CHECKING:
     from geattr._files import AnyModelFile
-    from geattr._generated.ge.messages import ModelDef, OpDef
+    from geattr._generated.ge.messages import OpDef
 
 _MOST_BYTES_TO_SEARCH = 1 << 20
 
@@ -27,18 +28,26 @@ class DataChange(NamedTuple):
 
 def has_data_outside(file: AnyModelFile, constant: OpDef) -> bool:
     """Return whether a constant's data may be in a weight file or in WEIGHTS_DATA."""
-    return is_external(constant) or (file.format_info.is_compiled and keys.VALUE in constant.attr)
+    if is_external(constant):
+        return True
+    if file.format_info.is_compiled:
+        return keys.VALUE in constant.attr
+    # A file that was made in memory, such as a piece, may have the constants of an `.om`.
+    return file.path is None and may_be_merged(constant)
 
 
-def may_name_weight_files(model: ModelDef) -> bool:
-    """Return `False` only if no op does, however deep. It is quicker than a walk of the model."""
+def may_have_data_outside(file: AnyModelFile) -> bool:
+    """Return `False` only if no op has, however deep. It is quicker than a walk of the model."""
+    if file.format_info.is_compiled:
+        return True
     inline_size = 0
-    for op in (op for graph in model.graph for op in graph.op[:] if op.type in CONST_TYPES):
+    for op in (op for graph in file.model.graph for op in graph.op[:] if op.type in CONST_TYPES):
         inline_size += len(op.attr[keys.VALUE].t.data) if keys.VALUE in op.attr else 0
-        if inline_size > _MOST_BYTES_TO_SEARCH:
-            return True  # Copying the weights would take longer than the walk.
-    wire = model.SerializeToString()
-    return FILE_CONSTANT.encode() in wire or keys.LOCATION.encode() in wire
+        # To copy many inline weights would take longer than the walk.
+        if inline_size > _MOST_BYTES_TO_SEARCH or has_data_outside(file, op):
+            return True
+    wire = file.model.SerializeToString()
+    return any(word.encode() in wire for word in (FILE_CONSTANT, keys.LOCATION, keys.MERGED_OFFSET))
 
 
 def compare_data(

@@ -51,7 +51,7 @@ def unknown_bytes(message: Message) -> bytes:
 
 def digest(chunks: Iterable[bytes]) -> str:
     """Describe bytes that are too many to print."""
-    import hashlib  # It is slow to import, and every command imports this module.
+    import hashlib  # It is slow to import, and few comparisons need it.
 
     size, sha256 = 0, hashlib.sha256()
     for chunk in chunks:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from google.protobuf.message import Message
 
 from geattr._analysis.diffing.changes import Change, Ignored, kind_of_change
-from geattr._analysis.diffing.constants import compare_data, has_data_outside, may_name_weight_files
+from geattr._analysis.diffing.constants import compare_data, has_data_outside, may_have_data_outside
 from geattr._analysis.diffing.equality import identical
 from geattr._analysis.diffing.fields import DATA_PATH, FieldComparer, renumber_ports
 from geattr._analysis.diffing.pairing import pair_by, pair_ops
@@ -140,8 +140,7 @@ class GraphComparer:
     @cached_property
     def _may_have_data_outside(self) -> bool:
         """Whether that may be so of a constant that is identical in the two files."""
-        is_compiled = self._old.format_info.is_compiled or self._new.format_info.is_compiled
-        return is_compiled or any(map(may_name_weight_files, self._old.models))
+        return self._new.format_info.is_compiled or may_have_data_outside(self._old)
 
     def _one_op(self, old: OpDef | None, new: OpDef | None, graph: str) -> None:
         before, after = (None if op is None else op.type for op in (old, new))

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from geattr._generated import keys
+from geattr._tensors import recorded
 
 if TYPE_CHECKING:
     from geattr._generated.ge.messages import OpDef
@@ -50,7 +51,4 @@ def renumber(value: Any, renumbered: Mapping[str, str]) -> Any:
 
 def original_names(op: OpDef) -> list[str]:
     """Return the names of the ops that were fused into an op."""
-    if keys.DATADUMP_ORIGINAL_OP_NAMES not in op.attr:
-        return []
-    names = op.attr[keys.DATADUMP_ORIGINAL_OP_NAMES].list.s[:]
-    return [name.decode(errors="surrogateescape") for name in names]
+    return recorded(op, keys.DATADUMP_ORIGINAL_OP_NAMES) or []

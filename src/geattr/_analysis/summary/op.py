@@ -11,13 +11,13 @@ from typing import NamedTuple
 from geattr._analysis.summary.tensors import TensorInfo, tensor_info
 from geattr._analysis.weights import TensorValues, tensor_values
 from geattr._data_type import DataType
-from geattr._errors import GeAttrError, MissingError
+from geattr._errors import GeAttrError
 from geattr._files import AnyModelFile, is_constant
 from geattr._generated import keys
 from geattr._generated.ge.kinds import TENSOR
 from geattr._generated.ge.messages import OpDef
 from geattr._generated.ge.value import AttrValue
-from geattr._graph import Edge, Graph, control_inputs, data_inputs
+from geattr._graph import Edge, control_inputs, data_inputs
 from geattr._prototypes import meant_data_type
 from geattr._tensors import recorded, shape_of, size_in_bytes
 
@@ -75,7 +75,7 @@ def describe_op(
     The op's `file` adds its consumers, and a constant's data where the op does not hold it.
     `ops` is a package from `geattr generate --ops`, for op types of your own.
     """
-    edges = None if file is None else _graph_of(op, file).consumers(op)
+    edges = None if file is None else file.graph_of(op).consumers(op)
     inputs = zip_longest(data_inputs(op), op.input_desc)
     attr_keys = sorted(op.attr)
     return OpInfo(
@@ -97,13 +97,6 @@ def describe_op(
         },
         omitted=["subgraphs"] if file and file.omissions.subgraphs else [],
     )
-
-
-def _graph_of(op: OpDef, file: AnyModelFile) -> Graph:
-    for graph in map(Graph, file.graphs()):
-        if op in graph:
-            return graph
-    raise MissingError("it is not one of this file's ops").at(f"op {op.name!r}")
 
 
 def _consumers(edges: Sequence[Edge]) -> list[Consumer]:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from geattr._analysis.diffing import is_generated, original_names
 from geattr._errors import FormatError
 from geattr._generated import keys
+from geattr._tensors import recorded
 
 if TYPE_CHECKING:
     from geattr._analysis.tracing.dumps import Dump
@@ -26,7 +27,7 @@ class Lineage:
 
     def __init__(self, label: str, first: Dump) -> None:
         self.label, self.last = label, first
-        self.graph_name, self.session_id = "", b""
+        self.graph_name, self.session_id = "", ""
         self.op_names: frozenset[str] = frozenset()
 
 
@@ -39,8 +40,7 @@ class Lineages:
 
     def add(self, dump: Dump, graph: GraphDef) -> tuple[Lineage, Dump | None]:
         """Return the lineage of a dump's root graph, and the dump before this one in it."""
-        has_id = keys.SESSION_GRAPH_ID in graph.attr
-        session_id = graph.attr[keys.SESSION_GRAPH_ID].s if has_id else b""
+        session_id = recorded(graph, keys.SESSION_GRAPH_ID) or ""
         op_names = _lasting_names(graph)
         candidates = [
             each

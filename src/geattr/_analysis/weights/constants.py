@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from geattr._errors import KindError
 from geattr._files import AnyModelFile, is_constant
 from geattr._generated.ge.messages import GraphDef, OpDef
-from geattr._graph import data_inputs
+from geattr._graph import readers_by_name
 from geattr.runtime import place_of
 
 
@@ -42,8 +41,5 @@ def find_constants(
 
 def _constants_in(graph: GraphDef) -> list[Constant]:
     ops = graph.op[:]
-    consumers: defaultdict[str, list[OpDef]] = defaultdict(list)
-    for op in ops:
-        for port in filter(None, data_inputs(op)):
-            consumers[port.op].append(op)
+    consumers = readers_by_name(ops)
     return [Constant(op, graph, consumers[op.name]) for op in ops if is_constant(op)]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from geattr._analysis.weights.constants import find_constants
 from geattr._data_type import DataType
+from geattr._errors import RangeError
 from geattr._files import AnyModelFile, const_descriptor, naming
 from geattr._generated.ge.messages import OpDef, TensorDescriptor
 from geattr._tensors import Element, elements_of, format_of, origin_format_of, require_stored_form
@@ -41,6 +42,8 @@ def weight_values(
     `original` undoes the compiler's tiling. It needs NumPy, as do the types of under a byte and
     the 8-bit floats.
     """
+    if limit is not None and limit < 0:
+        raise RangeError(f"expected a limit from 0 up, found {limit}")
     read = _original_values if original else tensor_values
     results = []
     for op, _, consumers in find_constants(file, names, graph):

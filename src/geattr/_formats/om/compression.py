@@ -35,7 +35,7 @@ _SMALL_MODEL_ALLOWANCE = 1 << 24
 # The model attributes that describe the compression.
 _VERSION = keys.OM_COMPRESS_VERSION
 _NAMES = keys.ATTR_NAME_ENUM
-_FLAGS = "attrs_use_string_value"
+_FLAGS = keys.ATTRS_USE_STRING_VALUE
 _STRINGS = keys.ATTR_VALUE_ENUM
 
 # A coded key is this mark, then an index in base 127, lowest digit first, each stored plus one.
