@@ -4,7 +4,7 @@ import pytest
 
 import geattr
 from geattr._cli.main import main
-from om_builder import compressed, container
+from om_builder import compressed, container, merge_weights
 from support import EXAMPLE, parse, wire, words
 from view_builder import atc_json
 
@@ -279,9 +279,8 @@ def test_a_near_miss_is_pointed_out_though_ops_pass(capsys, arguments, remark):
 
 
 def test_get_reaches_into_the_weights_of_an_om(run, model, written):
-    tensor = model.graph[0].op[1].attr["value"].t
-    tensor.data, tensor.desc.data_offset, tensor.desc.weight_size = b"", 512, 24
-    path = written(container([(0, wire(model)), (1, bytes(512) + bytes(range(24)))]))
+    weights = merge_weights(model, bytes(range(24)))
+    path = written(container([(0, wire(model)), (1, weights)]))
     assert run("get", path, 'op["conv1_weights"].attr["value"].data[-1]') == "23\n"
 
 

@@ -9,11 +9,12 @@ from __future__ import annotations
 import math
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from geattr._errors import FormatError, short_repr
@@ -73,9 +74,9 @@ class _Converter:
         self.unknowns = UnknownLog()
         self.fields_met: set[str] = set()
         """The fields that the file has, such as `OpDef.name`."""
-        self._encoders: defaultdict[Any, dict[str, _Encoder]] = defaultdict(dict)
+        self._encoders: defaultdict[Descriptor, dict[str, _Encoder]] = defaultdict(dict)
 
-    def message_encoder(self, message: Any, key: bytes | None) -> _Encoder:
+    def message_encoder(self, message: Descriptor, key: bytes | None) -> _Encoder:
         """Return the encoder of a field with that key, or without a key, of the root."""
         encoders = self._encoders[message]
         oneofs = [{field.name for field in oneof.fields} for oneof in message.oneofs]
@@ -97,21 +98,21 @@ class _Converter:
 
         return encode
 
-    def _learn(self, message: Any, name: str) -> _Encoder:
+    def _learn(self, message: Descriptor, name: str) -> _Encoder:
         field = next((field for field in message.fields if field.name == name), None)
         if field is None:
             return partial(self._unknown_field, message, name)
         self.fields_met.add(f"{message.name}.{name}")
         return self._encoders[message].setdefault(name, self._field_encoder(field))
 
-    def _unknown_field(self, message: Any, name: str, value: Any) -> bytes:
+    def _unknown_field(self, message: Descriptor, name: str, value: Any) -> bytes:
         import json
 
         name = name.encode(errors="backslashreplace").decode()  # JSON allows lone surrogates.
         text = f"{name}: {json.dumps(value, sort_keys=True)}"
         return self.unknowns.field(message, name, text, None)
 
-    def _field_encoder(self, field: Any) -> _Encoder:
+    def _field_encoder(self, field: Field) -> _Encoder:
         if field.message_type:
             encode = self.message_encoder(field.message_type, key_of(field))
         else:
@@ -132,7 +133,7 @@ class _Converter:
 
         return encode_list
 
-    def _scalar_encoder(self, field: Any) -> _Encoder:
+    def _scalar_encoder(self, field: Field) -> _Encoder:
         key, encode_value = key_of(field), _value_encoder(field)
         names = enum_numbers(field.enum_type) if field.enum_type else None
         known: dict[str, bytes] = {}
@@ -156,7 +157,7 @@ def _check_oneofs(oneofs: list[set[str]], fields: dict[str, Any]) -> None:
             raise FormatError(f"expected only one of {sorted(present)}")
 
 
-def _value_encoder(field: Any) -> _Encoder:
+def _value_encoder(field: Field) -> _Encoder:
     if field.type in INTEGER_TYPES:
         return _integer_encoder(field)
     if field.type in FLOAT_ENCODERS:
@@ -173,7 +174,7 @@ def _value_encoder(field: Any) -> _Encoder:
     return encode_text
 
 
-def _integer_encoder(field: Any) -> _Encoder:
+def _integer_encoder(field: Field) -> _Encoder:
     values, _, to_wire = INTEGER_TYPES[field.type]
     numbers = enum_numbers(field.enum_type) if field.enum_type else {}
 
@@ -184,7 +185,9 @@ def _integer_encoder(field: Any) -> _Encoder:
             raise FormatError(f"{out_of_range(values)}, found {short_repr(value)}")
         if type(value) is str and value in numbers:
             return to_wire(numbers[value])
-        raise _expected(f"a name of {field.enum_type.name}" if numbers else "an integer", value)
+        raise _expected(
+            f"a name of {field.enum_type.name}" if field.enum_type else "an integer", value
+        )
 
     return encode
 
@@ -267,7 +270,7 @@ def _model_wire(document: Any, encode: _Encoder) -> bytes:
         raise FormatError(error.problem, error.place.removeprefix(".")) from None
 
 
-def _with_nested(messages: Any) -> Iterator[Any]:
+def _with_nested(messages: Iterable[Descriptor]) -> Iterator[Descriptor]:
     for message in messages:
         yield message
         yield from _with_nested(message.nested_types)

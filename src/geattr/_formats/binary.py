@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterator
-from typing import Any
 
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.internal import api_implementation
 from google.protobuf.message import DecodeError, EncodeError
 
@@ -95,7 +95,7 @@ def unknown_fields(wire: bytes, model_class: type[ModelDef] = ModelDef) -> list[
     return names or ["a field of an unknown type"]
 
 
-def _unknown_numbers(wire: memoryview, message: Any) -> Iterator[str]:
+def _unknown_numbers(wire: memoryview, message: Descriptor) -> Iterator[str]:
     for number, payload in split_fields(wire):
         if (field := message.fields_by_number.get(number)) is None:
             yield f"{message.name} field {number}"

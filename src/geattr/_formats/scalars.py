@@ -6,8 +6,9 @@ import math
 import struct
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from geattr._wire import DELIMITED, FIXED32, FIXED64, VARINT, field_key, varint
@@ -52,13 +53,13 @@ _WIRE_TYPES = {
 _FLOAT32 = struct.Struct("<f")
 
 
-def key_of(field: Any) -> bytes:
+def key_of(field: Field) -> bytes:
     """Return the bytes that start one value of a field, unpacked."""
     return field_key(field.number, _WIRE_TYPES.get(field.type, DELIMITED))
 
 
 @lru_cache(64)
-def enum_numbers(enum: Any) -> Mapping[str, int]:
+def enum_numbers(enum: EnumDescriptor) -> Mapping[str, int]:
     """Return the number of each of an enum's names."""
     return {value.name: value.number for value in enum.values}
 

@@ -9,7 +9,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
 from geattr._errors import FormatError
 from geattr._formats.gaps import Unknown
@@ -64,18 +66,20 @@ class UnknownLog:
         self._unplaced: list[tuple[Unknown, str]] = []
         self._placed: list[Unknown] = []
 
-    def field(self, message: Any, name: str, text: str, line: int | None) -> bytes:
+    def field(self, message: Descriptor, name: str, text: str, line: int | None) -> bytes:
         """Record a field that a message type lacks, and return the bytes that stand for it."""
         unknown = Unknown("field", name, message.name, text, _field_names(message), line)
         return self._mark(unknown, name)
 
-    def enum_name(self, field: Any, name: str, line: int | None) -> bytes:
+    def enum_name(self, field: FieldDescriptor, name: str, line: int | None) -> bytes:
         """Record a name that a field's enum lacks, and return the bytes of the field."""
+        assert field.containing_type is not None
+        assert field.enum_type is not None
         message, text = field.containing_type.name, f"{field.name}: {name}"
         unknown = Unknown("enum", name, message, text, _value_names(field.enum_type), line)
         return key_of(field) + _UNKNOWN_ENUM + self._mark(unknown, field.name)
 
-    def extract(self, wire: bytes, model: Any) -> tuple[bytes, list[Unknown]]:
+    def extract(self, wire: bytes, model: Descriptor) -> tuple[bytes, list[Unknown]]:
         """Return a model's wire bytes without the marks, and what they stood for, in order."""
         return self._unmarked(wire, model, _Place()) if self._unplaced else wire, self._placed
 
@@ -85,7 +89,7 @@ class UnknownLog:
         self._unplaced.append((unknown, field_name))
         return _MARK_KEY + varint(len(self._unplaced) - 1)
 
-    def _unmarked(self, wire: bytes, message: Any, place: _Place) -> bytes:
+    def _unmarked(self, wire: bytes, message: Descriptor, place: _Place) -> bytes:
         from geattr._paths import key_step
 
         fields = list(_fields(wire))
@@ -118,21 +122,22 @@ class UnknownLog:
 
 
 @lru_cache(64)
-def _field_names(message: Any) -> tuple[str, ...]:
+def _field_names(message: Descriptor) -> tuple[str, ...]:
     return tuple(field.name for field in message.fields)
 
 
 @lru_cache(64)
-def _value_names(enum: Any) -> tuple[str, ...]:
+def _value_names(enum: EnumDescriptor) -> tuple[str, ...]:
     return tuple(value.name for value in enum.values)
 
 
-def _step_to(field: Any, index: int) -> str:
-    is_list = is_repeated(field) and not field.message_type.GetOptions().map_entry
+def _step_to(field: FieldDescriptor, index: int) -> str:
+    is_map = field.message_type and field.message_type.GetOptions().map_entry
+    is_list = is_repeated(field) and not is_map
     return f".{field.name}[{index}]" if is_list else f".{field.name}"
 
 
-def _value_of(fields: list[_Field], field: Any) -> str | int:
+def _value_of(fields: list[_Field], field: FieldDescriptor) -> str | int:
     """Return the value of a message's name, or of a map entry's key."""
     unset = _Field(field.number, b"", b"", 0)
     found = next((each for each in reversed(fields) if each.number == field.number), unset)

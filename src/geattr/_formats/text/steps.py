@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from geattr._formats.scalars import key_of
 from geattr._formats.text.blocks import BlockMemory
@@ -28,7 +28,7 @@ CLOSE: Step = (b"", 0, 0, None)
 class Scalar:
     """A field that is not a message."""
 
-    def __init__(self, field: Any) -> None:
+    def __init__(self, field: FieldDescriptor) -> None:
         self.key, self.encode, self.bit = key_of(field), encoder_for(field), _bit_of(field)
         zero = b'""' if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else b"0"
         self.default = None if field.has_presence else self.encode(zero)
@@ -38,7 +38,7 @@ class Scalar:
 class MessageType:
     """One message type: its fields by name, and the lines and blocks that were seen in it."""
 
-    def __init__(self, descriptor: Any, types: MessageTypes) -> None:
+    def __init__(self, descriptor: Descriptor, types: MessageTypes) -> None:
         self.descriptor = descriptor
         self._types = types
         self.steps: dict[bytes, Step] = {}
@@ -65,7 +65,7 @@ class MessageType:
             step: Step = (scalar.key + wire, bit, 0 if wire == scalar.default else bit, None)
         elif content == b"}":
             step = CLOSE
-        elif field := self._openers.get(content):
+        elif (field := self._openers.get(content)) and field.message_type:
             # The zero stands for the block's length, which is known only at its end.
             bit = _bit_of(field)
             step = (key_of(field) + b"\0", bit, bit, self._types[field.message_type])
@@ -78,14 +78,14 @@ class MessageType:
         return step
 
 
-class MessageTypes(dict[Any, MessageType]):
+class MessageTypes(dict[Descriptor, MessageType]):
     """The type of each descriptor, made when it is first needed."""
 
-    def __missing__(self, descriptor: Any) -> MessageType:
+    def __missing__(self, descriptor: Descriptor) -> MessageType:
         return self.setdefault(descriptor, MessageType(descriptor, self))
 
 
-def _bit_of(field: Any) -> int:
+def _bit_of(field: FieldDescriptor) -> int:
     # The members of a oneof share a bit, since only one of them may be set.
     first = field.containing_oneof.fields[0] if field.containing_oneof else field
     return 0 if is_repeated(field) else int(1 << first.index)

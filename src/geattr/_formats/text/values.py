@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import Any
 
+from google.protobuf.descriptor import EnumDescriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from geattr._formats.scalars import (
@@ -36,9 +36,9 @@ class UnknownEnumError(ValueError):
     """The value is a name, but not one of its enum's."""
 
 
-def encoder_for(field: Any) -> Encoder:
+def encoder_for(field: Field) -> Encoder:
     """Return the encoder of a scalar field's values."""
-    if field.type == Field.TYPE_ENUM:
+    if field.enum_type:
         return _enum_encoder(field.enum_type)
     if field.type in INTEGER_TYPES:
         return _integer_encoder(INTEGER_TYPES[field.type])
@@ -98,7 +98,7 @@ def _integer_encoder(integer: IntegerType) -> Encoder:
     return encode
 
 
-def _enum_encoder(enum: Any) -> Encoder:
+def _enum_encoder(enum: EnumDescriptor) -> Encoder:
     by_name = {name.encode(): varint(number) for name, number in enum_numbers(enum).items()}
     by_number = _integer_encoder(INTEGER_TYPES[Field.TYPE_ENUM])
 

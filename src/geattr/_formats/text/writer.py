@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from google.protobuf.descriptor import FieldDescriptor
+from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
 from geattr._formats.scalars import encode_float
@@ -46,7 +46,7 @@ def _double(number: float) -> bytes:
     return short if math.isnan(number) or float(short) == number else b"%.17g" % number
 
 
-def _speller(field: Any) -> Callable[[Any], bytes]:
+def _speller(field: FieldDescriptor) -> Callable[[Any], bytes]:
     if field.enum_type:
         # Backwards, so that the first of two names for one number is the one that stays.
         names = {value.number: value.name.encode() for value in reversed(field.enum_type.values)}
@@ -82,9 +82,9 @@ class _Writer:
 
         return fields
 
-    def _printer(self, field: Any, indent: bytes) -> _Printer:
+    def _printer(self, field: FieldDescriptor, indent: bytes) -> _Printer:
         """Return what prints all of a field's values at one indentation."""
-        if field.message_type is None:
+        if (inner := field.message_type) is None:
             start, spell = b"%b%b: " % (indent, field.name.encode()), _speller(field)
             if not is_repeated(field):
                 return lambda value, write: write(b"%b%b\n" % (start, spell(value)))
@@ -92,9 +92,9 @@ class _Writer:
             return lambda values, write: write(
                 b"%b%b\n" % (start, between.join(map(spell, values[:])))
             )
-        if field.message_type.GetOptions().map_entry:
-            return self._map_printer(field, indent)
-        block = self._block_printer(field, indent)
+        if inner.GetOptions().map_entry:
+            return self._map_printer(field.name, inner, indent)
+        block = self._block_printer(field.name, inner, indent)
         if not is_repeated(field):
             return block
 
@@ -104,10 +104,10 @@ class _Writer:
 
         return blocks
 
-    def _block_printer(self, field: Any, indent: bytes) -> _Printer:
-        opener, closer = b"%b%b {\n" % (indent, field.name.encode()), indent + b"}\n"
+    def _block_printer(self, name: str, inner: Descriptor, indent: bytes) -> _Printer:
+        opener, closer = b"%b%b {\n" % (indent, name.encode()), indent + b"}\n"
         block = self.fields_printer(indent + b"  ", opener, closer)
-        if field.message_type.name not in _OFTEN_REPEATED:
+        if inner.name not in _OFTEN_REPEATED:
             return block
         memo: dict[bytes, bytes] = {}
         self._memos.append(memo)
@@ -123,10 +123,10 @@ class _Writer:
 
         return remembered_block
 
-    def _map_printer(self, field: Any, indent: bytes) -> _Printer:
-        key_field, value_field = field.message_type.fields
+    def _map_printer(self, name: str, entry: Descriptor, indent: bytes) -> _Printer:
+        key_field, value_field = entry.fields
         spell_key, print_value = _speller(key_field), self._printer(value_field, indent + b"  ")
-        opening = b"%b%b {\n%b  key: %%b\n" % (indent, field.name.encode(), indent)
+        opening = b"%b%b {\n%b  key: %%b\n" % (indent, name.encode(), indent)
         closer = indent + b"}\n"
         openers: dict[object, bytes] = {}
         self._memos.append(openers)
