@@ -25,7 +25,7 @@ def test_types_match_the_fact_sheet(shared):
         assert (data_type, desc.dtype) == (int(ge_number), int(proto_number))
         assert geattr.data_type_of(desc) is data_type
         assert data_type.bits == (int(bits) if bits.isdigit() else None)
-        is_too_new = name == "UINT1" and not hasattr(ml_dtypes, "uint1")
+        is_too_new = name in ("UINT1", "COMPLEX32") and not hasattr(ml_dtypes, name.lower())
         if equivalent == "none" or is_too_new:
             with pytest.raises(KindError, match="no equivalent"):
                 numpy_dtype(data_type)
