@@ -143,8 +143,9 @@ class Ownership:
                 self._record(op, Origin(folder, block, graph_name, op.name, _pointer(op), data))
             elif keys.VALUE in (attrs := op.attr):  # Nearly all are like this, so it is kept quick.
                 desc = attrs[keys.VALUE].t.desc
-                origin = Origin(folder, block, graph_name, op.name, _span(desc))
-                self._origins[id(desc)] = desc, origin
+                # Protobuf 3.20's MergeFrom frees a message that is still held, so hold few.
+                if span := _span(desc):
+                    self._origins[id(desc)] = desc, Origin(folder, block, graph_name, op.name, span)
 
     def _record(self, op: OpDef, origin: Origin) -> None:
         for witness in _witnesses(op):
