@@ -93,6 +93,10 @@ def test_examples(page, tmp_path, monkeypatch):
     for language, text in blocks(page):
         if language not in NOT_RUN:
             RUNNERS[language](text, names)
+    # Other tests generate packages of the same names.
+    for name, module in list(sys.modules.items()):
+        if str(tmp_path) in (vars(module).get("__file__") or ""):
+            del sys.modules[name]
 
 
 def anchors(page):
