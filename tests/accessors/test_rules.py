@@ -13,6 +13,8 @@ import geattr
 from geattr import DataType, KindError, OpDef, RangeError, domi
 from support import op_with, parse, wire
 
+UNKNOWN_FIELD = bytes.fromhex("f8 07 01")
+
 
 @pytest.mark.parametrize(
     ("setter", "value", "expected"),
@@ -244,18 +246,47 @@ def test_a_value_may_lie_inside_or_around_its_destination():
 
 
 def test_what_we_do_not_understand_survives():
-    unknown_field = bytes.fromhex("f8 07 01")
-    op = OpDef.FromString(unknown_field)
+    op = OpDef.FromString(UNKNOWN_FIELD)
     op.attr["dt"].dt = 57
     op.attr["untagged"].list.i.append(1)
     geattr.add_op_attr_data_type(op, "copy", geattr.get_op_attr_data_type(op, "dt"))
-    geattr.add_op_attr_tensor(op, "t", geattr.TensorDef.FromString(unknown_field))
+    geattr.add_op_attr_tensor(op, "t", geattr.TensorDef.FromString(UNKNOWN_FIELD))
     geattr.get_op_attr_list_int(op, "untagged")
     assert op.attr["copy"].dt == 57
-    assert wire(op.attr["t"].t) == unknown_field
+    assert wire(op.attr["t"].t) == UNKNOWN_FIELD
     assert op.attr["untagged"].list.val_type == 0
-    assert wire(op).endswith(unknown_field)
+    assert wire(op).endswith(UNKNOWN_FIELD)
     assert pickle.loads(pickle.dumps(DataType(57))).name == "UNKNOWN_57"
+
+
+WRITES = [
+    ("add_op_attr_int", 0),
+    ("add_op_attr_int", np.int64(2)),
+    ("add_op_attr_str", "é"),
+    ("add_op_attr_str", "e"),
+    ("add_op_attr_tensor", geattr.TensorDef(data=b"a")),
+    ("add_op_attr_list_list_int", [[1]]),
+    ("set_op_attr_list_int", [1]),
+]
+
+
+@pytest.mark.parametrize(("setter", "value"), WRITES)
+def test_a_write_replaces_a_value_of_a_newer_schema(setter, value):
+    op = OpDef()
+    op.attr["k"].ParseFromString(UNKNOWN_FIELD)
+    with pytest.raises(KindError):
+        getattr(geattr, setter)(op, "k", None)
+    assert wire(op.attr["k"]) == UNKNOWN_FIELD
+    getattr(geattr, setter)(op, "k", value)
+    assert UNKNOWN_FIELD not in wire(op.attr["k"])
+
+
+@pytest.mark.parametrize(("setter", "value"), WRITES)
+def test_a_write_keeps_an_unknown_field_beside_a_known_value(setter, value):
+    op = OpDef()
+    op.attr["k"].ParseFromString(bytes.fromhex("18 00") + UNKNOWN_FIELD)
+    getattr(geattr, setter)(op, "k", value)
+    assert wire(op.attr["k"]).endswith(UNKNOWN_FIELD)
 
 
 CONV = "name: 'conv1' attr { key: 'strides' value { list { i: [1, 2] val_type: VT_LIST_INT } } }"

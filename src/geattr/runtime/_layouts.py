@@ -10,7 +10,7 @@ from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from geattr.runtime._messages import copy_message, descriptor_of, is_blank
-from geattr.runtime._slots import ListSlot, SharedListSlot, Slot, Tag, WrappedListSlot
+from geattr.runtime._slots import ListSlot, Selector, SharedListSlot, Slot, Tag, WrappedListSlot
 
 _SlotT = TypeVar("_SlotT", bound=Slot)
 
@@ -36,17 +36,21 @@ class Layout(ABC):
         self._descriptor: Descriptor = descriptor_of(message)
         self._beside_value = frozenset(filter(None, (name_field, *notes)))
         self._list_field, self._tag_field = list_field or None, tag_field
-        self._by_selector: dict[str | int | None, Slot] = {}
+        self._by_selector: dict[Selector | None, Slot] = {}
         self._by_tag: dict[int, Slot] = {}
         self._by_items: dict[str, Slot] = {}
 
     @abstractmethod
-    def selected(self, attr: Message) -> str | int | None:
+    def selected(self, attr: Message) -> Selector | None:
         """Return the selector of the slot in use."""
 
     @abstractmethod
-    def select(self, attr: Message, slot: Slot) -> None:
-        """Finish a write to a slot: say that it is in use, and drop any other value."""
+    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None:
+        """Finish a write to a slot: say that it is in use, and drop any other value.
+
+        `previous` is what was selected before the write. If nothing was, any unknown fields are a
+        value of a newer schema's kind, which a reader with that schema must no longer find.
+        """
 
     def slot(self, field: str, tag: int | None = None) -> Slot:
         """Declare a field that holds one value. `tag` is the enum's number for it."""
@@ -149,8 +153,9 @@ class OneofLayout(Layout):
         field: str | None = attr.WhichOneof(self._oneof)
         return field
 
-    def select(self, attr: Message, slot: Slot) -> None:
-        pass
+    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None:
+        if previous is None:
+            attr.DiscardUnknownFields()
 
 
 class EnumLayout(Layout):
@@ -181,12 +186,11 @@ class EnumLayout(Layout):
             return None
         return number
 
-    def select(self, attr: Message, slot: Slot) -> None:
-        selected = self.selected(attr)
-        if selected is None:
-            # A kind from a newer schema lies in unknown fields, which would win when parsed there.
-            attr.DiscardUnknownFields()
-        if selected != slot.selector:
+    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None:
+        if previous != slot.selector:
+            # In proto3, the enum field keeps the number of a kind that it does not know.
+            if previous not in self._by_selector:
+                attr.DiscardUnknownFields()
             setattr(attr, self._type_field, slot.selector)
             self._drop_all_but(attr, self._type_field, slot.field)
 
@@ -208,7 +212,9 @@ class PresenceLayout(Layout):
         filled = self._filled(attr)
         return filled[0] if len(filled) == 1 else None
 
-    def select(self, attr: Message, slot: Slot) -> None:
+    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None:
+        if previous is None:
+            attr.DiscardUnknownFields()
         self._drop_all_but(attr, slot.field)
 
     def is_blank_list(self, attr: Message) -> bool:

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import MutableSequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 
 from geattr._wire import DELIMITED, VARINT, field_key, is_repeated, varint
 from geattr.runtime._messages import is_blank
+
+Selector: TypeAlias = str | int
+"""What says that a slot is in use: the name of its field, or its number in an enum."""
 
 
 class Repeated:
@@ -35,17 +38,15 @@ class Tag(NamedTuple):
 class Switch(Protocol):
     """The part of a value message that says which slot is in use."""
 
-    def selected(self, attr: Message) -> str | int | None: ...
-    def select(self, attr: Message, slot: Slot) -> None: ...
+    def selected(self, attr: Message) -> Selector | None: ...
+    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None: ...
     def is_blank_list(self, attr: Message) -> bool: ...
 
 
 class Slot:
     """A field that holds one value. It is in use when the switch gives its `selector`."""
 
-    def __init__(
-        self, switch: Switch, message: Descriptor, field: str, selector: str | int
-    ) -> None:
+    def __init__(self, switch: Switch, message: Descriptor, field: str, selector: Selector) -> None:
         self._switch, self._message = switch, message
         self.field, self.selector = field, selector
 
@@ -62,16 +63,18 @@ class Slot:
 
     def set(self, attr: Message, scalar: object) -> None:
         """Make a scalar the value of `attr`."""
+        previous = self._switch.selected(attr)
         setattr(attr, self.field, scalar)
-        self._switch.select(attr, self)
+        self._switch.select(attr, self, previous)
 
     def new_message(self, attr: Message) -> Message:
         """Make an empty message the value of `attr`, and return it."""
+        previous = self._switch.selected(attr)
         # Clearing from the parent leaves the old value whole for whoever still holds it.
         attr.ClearField(self.field)
         stored: Message = getattr(attr, self.field)
         stored.SetInParent()
-        self._switch.select(attr, self)
+        self._switch.select(attr, self, previous)
         return stored
 
     def exists_in(self, other: Descriptor) -> bool:
@@ -85,7 +88,7 @@ class _NoSwitch:
     def selected(self, attr: Message) -> None:
         return None
 
-    def select(self, attr: Message, slot: Slot) -> None:
+    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None:
         pass
 
     def is_blank_list(self, attr: Message) -> bool:
@@ -101,9 +104,7 @@ def field_slot(field: FieldDescriptor) -> Slot:
 class ListSlot(Slot):
     """A repeated field of the value message itself."""
 
-    def __init__(
-        self, switch: Switch, message: Descriptor, field: str, selector: str | int
-    ) -> None:
+    def __init__(self, switch: Switch, message: Descriptor, field: str, selector: Selector) -> None:
         super().__init__(switch, message, field, selector)
         self.items = self._repeated()
 
@@ -120,11 +121,12 @@ class ListSlot(Slot):
 
     def opened(self, attr: Message, *, empty: bool) -> Message:
         """Make this list the value of `attr`, and return the message that has its elements."""
+        previous = self._switch.selected(attr)
         items = getattr(attr, self.field)
         if empty:
             # Emptying the field keeps its memory. Protobuf frees none until the whole model goes.
             del items[:]
-        self._switch.select(attr, self)
+        self._switch.select(attr, self, previous)
         return attr
 
 
@@ -136,7 +138,7 @@ class WrappedListSlot(ListSlot):
         switch: Switch,
         message: Descriptor,
         field: str,
-        selector: str | int,
+        selector: Selector,
         items: str,
         tag: Tag | None = None,
     ) -> None:
@@ -158,6 +160,7 @@ class WrappedListSlot(ListSlot):
         return items
 
     def opened(self, attr: Message, *, empty: bool) -> Message:
+        previous = self._switch.selected(attr)
         stored: Message = getattr(attr, self.field)
         # Another version of the schema may lack a field, which must show before any change.
         items = getattr(stored, self._items_name)
@@ -169,7 +172,7 @@ class WrappedListSlot(ListSlot):
             del items[:]
             if stored.SerializePartialToString() != self._empty:
                 stored.ParseFromString(self._empty)
-        self._switch.select(attr, self)
+        self._switch.select(attr, self, previous)
         return stored
 
     def exists_in(self, other: Descriptor) -> bool:

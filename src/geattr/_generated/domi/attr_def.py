@@ -33,57 +33,78 @@ from .messages import AttrDef, NamedAttrs
 def set_attr_def_str(attr: AttrDef, value: str) -> None:
     """Store the str value, replacing whatever `attr` held."""
     if type(value) is str and value.isascii():
+        if not (attr.s or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.s = value
     else:
-        attr.s = STR.encode(value)
+        encoded = STR.encode(value)
+        STR.store(attr, encoded)
 
 
 def set_attr_def_int(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Store the int value, replacing whatever `attr` held."""
     if type(value) is int and -(2**63) <= value <= 2**63 - 1:
+        if not (attr.i or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.i = value
     else:
-        attr.i = INT.encode(value)
+        encoded = INT.encode(value)
+        INT.store(attr, encoded)
 
 
 def set_attr_def_int32(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Store the int32 value, replacing whatever `attr` held."""
     if type(value) is int and -(2**31) <= value <= 2**31 - 1:
+        if not (attr.i or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.i = value
     else:
-        attr.i = INT32.encode(value)
+        encoded = INT32.encode(value)
+        INT32.store(attr, encoded)
 
 
 def set_attr_def_uint32(attr: AttrDef, value: int | NumpyScalar[int]) -> None:
     """Store the uint32 value, replacing whatever `attr` held."""
     if type(value) is int and 0 <= value <= 2**32 - 1:
+        if not (attr.u or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.u = value
     else:
-        attr.u = UINT32.encode(value)
+        encoded = UINT32.encode(value)
+        UINT32.store(attr, encoded)
 
 
 def set_attr_def_bool(attr: AttrDef, value: bool | NumpyScalar[bool]) -> None:
     """Store the bool value, replacing whatever `attr` held."""
     if type(value) is bool:
+        if not (attr.b or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.b = value
     else:
-        attr.b = BOOL.encode(value)
+        encoded = BOOL.encode(value)
+        BOOL.store(attr, encoded)
 
 
 def set_attr_def_float(attr: AttrDef, value: float | NumpyScalar[float]) -> None:
     """Store the float value, replacing whatever `attr` held."""
     if type(value) is float and -3.4e38 < value < 3.4e38:
+        if not (attr.f or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.f = value
     else:
-        attr.f = FLOAT.encode(value)
+        encoded = FLOAT.encode(value)
+        FLOAT.store(attr, encoded)
 
 
 def set_attr_def_bytes(attr: AttrDef, value: bytes | bytearray | memoryview) -> None:
     """Store the bytes value, replacing whatever `attr` held."""
     if type(value) is bytes:
+        if not (attr.bt or attr.WhichOneof("value")):
+            attr.DiscardUnknownFields()
         attr.bt = value
     else:
-        attr.bt = BYTES.encode(value)
+        encoded = BYTES.encode(value)
+        BYTES.store(attr, encoded)
 
 
 def set_attr_def_named_attrs(attr: AttrDef, value: NamedAttrs) -> None:

@@ -77,9 +77,13 @@ def add_model_attr_str(model: ModelDef, key: str, value: str) -> None:
     """Store the str value, replacing whatever the key held."""
     try:
         if type(value) is str and value.isascii():
-            model.attr[key].s = value
+            attr = model.attr[key]
+            if not (attr.s or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.s = value
         else:
-            model.attr[key].s = STR.encode(value)
+            encoded = STR.encode(value)
+            STR.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -107,9 +111,13 @@ def add_model_attr_int(model: ModelDef, key: str, value: int | NumpyScalar[int])
     """Store the int value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**63) <= value <= 2**63 - 1:
-            model.attr[key].i = value
+            attr = model.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            model.attr[key].i = INT.encode(value)
+            encoded = INT.encode(value)
+            INT.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -137,9 +145,13 @@ def add_model_attr_int32(model: ModelDef, key: str, value: int | NumpyScalar[int
     """Store the int32 value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**31) <= value <= 2**31 - 1:
-            model.attr[key].i = value
+            attr = model.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            model.attr[key].i = INT32.encode(value)
+            encoded = INT32.encode(value)
+            INT32.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -167,9 +179,13 @@ def add_model_attr_uint32(model: ModelDef, key: str, value: int | NumpyScalar[in
     """Store the uint32 value, replacing whatever the key held."""
     try:
         if type(value) is int and 0 <= value <= 2**32 - 1:
-            model.attr[key].u = value
+            attr = model.attr[key]
+            if not (attr.u or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.u = value
         else:
-            model.attr[key].u = UINT32.encode(value)
+            encoded = UINT32.encode(value)
+            UINT32.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -197,9 +213,13 @@ def add_model_attr_bool(model: ModelDef, key: str, value: bool | NumpyScalar[boo
     """Store the bool value, replacing whatever the key held."""
     try:
         if type(value) is bool:
-            model.attr[key].b = value
+            attr = model.attr[key]
+            if not (attr.b or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.b = value
         else:
-            model.attr[key].b = BOOL.encode(value)
+            encoded = BOOL.encode(value)
+            BOOL.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -227,9 +247,13 @@ def add_model_attr_float(model: ModelDef, key: str, value: float | NumpyScalar[f
     """Store the float value, replacing whatever the key held."""
     try:
         if type(value) is float and -3.4e38 < value < 3.4e38:
-            model.attr[key].f = value
+            attr = model.attr[key]
+            if not (attr.f or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.f = value
         else:
-            model.attr[key].f = FLOAT.encode(value)
+            encoded = FLOAT.encode(value)
+            FLOAT.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -257,9 +281,13 @@ def add_model_attr_bytes(model: ModelDef, key: str, value: bytes | bytearray | m
     """Store the bytes value, replacing whatever the key held."""
     try:
         if type(value) is bytes:
-            model.attr[key].bt = value
+            attr = model.attr[key]
+            if not (attr.bt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.bt = value
         else:
-            model.attr[key].bt = BYTES.encode(value)
+            encoded = BYTES.encode(value)
+            BYTES.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 

@@ -92,9 +92,13 @@ def add_attr_str(attrs: MessageMap[str, AttrDef], key: str, value: str) -> None:
     """Store the str value, replacing whatever the key held."""
     try:
         if type(value) is str and value.isascii():
-            attrs[key].s = value.encode()
+            attr = attrs[key]
+            if not (attr.s or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.s = value.encode()
         else:
-            attrs[key].s = STR.encode(value)
+            encoded = STR.encode(value)
+            STR.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -122,9 +126,13 @@ def add_attr_int(attrs: MessageMap[str, AttrDef], key: str, value: int | NumpySc
     """Store the int value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**63) <= value <= 2**63 - 1:
-            attrs[key].i = value
+            attr = attrs[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            attrs[key].i = INT.encode(value)
+            encoded = INT.encode(value)
+            INT.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -154,9 +162,13 @@ def add_attr_int32(
     """Store the int32 value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**31) <= value <= 2**31 - 1:
-            attrs[key].i = value
+            attr = attrs[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            attrs[key].i = INT32.encode(value)
+            encoded = INT32.encode(value)
+            INT32.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -188,9 +200,13 @@ def add_attr_uint32(
     """Store the uint32 value, replacing whatever the key held."""
     try:
         if type(value) is int and 0 <= value <= 2**32 - 1:
-            attrs[key].i = value
+            attr = attrs[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            attrs[key].i = UINT32.encode(value)
+            encoded = UINT32.encode(value)
+            UINT32.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -222,9 +238,13 @@ def add_attr_bool(
     """Store the bool value, replacing whatever the key held."""
     try:
         if type(value) is bool:
-            attrs[key].b = value
+            attr = attrs[key]
+            if not (attr.b or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.b = value
         else:
-            attrs[key].b = BOOL.encode(value)
+            encoded = BOOL.encode(value)
+            BOOL.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -256,9 +276,13 @@ def add_attr_float(
     """Store the float value, replacing whatever the key held."""
     try:
         if type(value) is float and -3.4e38 < value < 3.4e38:
-            attrs[key].f = value
+            attr = attrs[key]
+            if not (attr.f or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.f = value
         else:
-            attrs[key].f = FLOAT.encode(value)
+            encoded = FLOAT.encode(value)
+            FLOAT.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -290,9 +314,13 @@ def add_attr_bytes(
     """Store the bytes value, replacing whatever the key held."""
     try:
         if type(value) is bytes:
-            attrs[key].bt = value
+            attr = attrs[key]
+            if not (attr.bt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.bt = value
         else:
-            attrs[key].bt = BYTES.encode(value)
+            encoded = BYTES.encode(value)
+            BYTES.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 
@@ -322,9 +350,13 @@ def add_attr_data_type(attrs: MessageMap[str, AttrDef], key: str, value: DataTyp
     """Store the data type value, replacing whatever the key held."""
     try:
         if type(value) is DataType:
-            attrs[key].dt = value
+            attr = attrs[key]
+            if not (attr.dt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.dt = value
         else:
-            attrs[key].dt = DATA_TYPE.encode(value)
+            encoded = DATA_TYPE.encode(value)
+            DATA_TYPE.store(attrs[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, attrs, key, MutableMapping, "") from None
 

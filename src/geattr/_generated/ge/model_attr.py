@@ -89,9 +89,13 @@ def add_model_attr_str(model: ModelDef, key: str, value: str) -> None:
     """Store the str value, replacing whatever the key held."""
     try:
         if type(value) is str and value.isascii():
-            model.attr[key].s = value.encode()
+            attr = model.attr[key]
+            if not (attr.s or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.s = value.encode()
         else:
-            model.attr[key].s = STR.encode(value)
+            encoded = STR.encode(value)
+            STR.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -119,9 +123,13 @@ def add_model_attr_int(model: ModelDef, key: str, value: int | NumpyScalar[int])
     """Store the int value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**63) <= value <= 2**63 - 1:
-            model.attr[key].i = value
+            attr = model.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            model.attr[key].i = INT.encode(value)
+            encoded = INT.encode(value)
+            INT.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -149,9 +157,13 @@ def add_model_attr_int32(model: ModelDef, key: str, value: int | NumpyScalar[int
     """Store the int32 value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**31) <= value <= 2**31 - 1:
-            model.attr[key].i = value
+            attr = model.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            model.attr[key].i = INT32.encode(value)
+            encoded = INT32.encode(value)
+            INT32.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -179,9 +191,13 @@ def add_model_attr_uint32(model: ModelDef, key: str, value: int | NumpyScalar[in
     """Store the uint32 value, replacing whatever the key held."""
     try:
         if type(value) is int and 0 <= value <= 2**32 - 1:
-            model.attr[key].i = value
+            attr = model.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            model.attr[key].i = UINT32.encode(value)
+            encoded = UINT32.encode(value)
+            UINT32.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -209,9 +225,13 @@ def add_model_attr_bool(model: ModelDef, key: str, value: bool | NumpyScalar[boo
     """Store the bool value, replacing whatever the key held."""
     try:
         if type(value) is bool:
-            model.attr[key].b = value
+            attr = model.attr[key]
+            if not (attr.b or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.b = value
         else:
-            model.attr[key].b = BOOL.encode(value)
+            encoded = BOOL.encode(value)
+            BOOL.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -239,9 +259,13 @@ def add_model_attr_float(model: ModelDef, key: str, value: float | NumpyScalar[f
     """Store the float value, replacing whatever the key held."""
     try:
         if type(value) is float and -3.4e38 < value < 3.4e38:
-            model.attr[key].f = value
+            attr = model.attr[key]
+            if not (attr.f or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.f = value
         else:
-            model.attr[key].f = FLOAT.encode(value)
+            encoded = FLOAT.encode(value)
+            FLOAT.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -269,9 +293,13 @@ def add_model_attr_bytes(model: ModelDef, key: str, value: bytes | bytearray | m
     """Store the bytes value, replacing whatever the key held."""
     try:
         if type(value) is bytes:
-            model.attr[key].bt = value
+            attr = model.attr[key]
+            if not (attr.bt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.bt = value
         else:
-            model.attr[key].bt = BYTES.encode(value)
+            encoded = BYTES.encode(value)
+            BYTES.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 
@@ -299,9 +327,13 @@ def add_model_attr_data_type(model: ModelDef, key: str, value: DataType) -> None
     """Store the data type value, replacing whatever the key held."""
     try:
         if type(value) is DataType:
-            model.attr[key].dt = value
+            attr = model.attr[key]
+            if not (attr.dt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.dt = value
         else:
-            model.attr[key].dt = DATA_TYPE.encode(value)
+            encoded = DATA_TYPE.encode(value)
+            DATA_TYPE.store(model.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, model, key, ModelDef, "attr") from None
 

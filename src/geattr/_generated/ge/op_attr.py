@@ -89,9 +89,13 @@ def add_op_attr_str(op: OpDef, key: str, value: str) -> None:
     """Store the str value, replacing whatever the key held."""
     try:
         if type(value) is str and value.isascii():
-            op.attr[key].s = value.encode()
+            attr = op.attr[key]
+            if not (attr.s or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.s = value.encode()
         else:
-            op.attr[key].s = STR.encode(value)
+            encoded = STR.encode(value)
+            STR.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -119,9 +123,13 @@ def add_op_attr_int(op: OpDef, key: str, value: int | NumpyScalar[int]) -> None:
     """Store the int value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**63) <= value <= 2**63 - 1:
-            op.attr[key].i = value
+            attr = op.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            op.attr[key].i = INT.encode(value)
+            encoded = INT.encode(value)
+            INT.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -149,9 +157,13 @@ def add_op_attr_int32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> Non
     """Store the int32 value, replacing whatever the key held."""
     try:
         if type(value) is int and -(2**31) <= value <= 2**31 - 1:
-            op.attr[key].i = value
+            attr = op.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            op.attr[key].i = INT32.encode(value)
+            encoded = INT32.encode(value)
+            INT32.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -179,9 +191,13 @@ def add_op_attr_uint32(op: OpDef, key: str, value: int | NumpyScalar[int]) -> No
     """Store the uint32 value, replacing whatever the key held."""
     try:
         if type(value) is int and 0 <= value <= 2**32 - 1:
-            op.attr[key].i = value
+            attr = op.attr[key]
+            if not (attr.i or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.i = value
         else:
-            op.attr[key].i = UINT32.encode(value)
+            encoded = UINT32.encode(value)
+            UINT32.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -209,9 +225,13 @@ def add_op_attr_bool(op: OpDef, key: str, value: bool | NumpyScalar[bool]) -> No
     """Store the bool value, replacing whatever the key held."""
     try:
         if type(value) is bool:
-            op.attr[key].b = value
+            attr = op.attr[key]
+            if not (attr.b or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.b = value
         else:
-            op.attr[key].b = BOOL.encode(value)
+            encoded = BOOL.encode(value)
+            BOOL.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -239,9 +259,13 @@ def add_op_attr_float(op: OpDef, key: str, value: float | NumpyScalar[float]) ->
     """Store the float value, replacing whatever the key held."""
     try:
         if type(value) is float and -3.4e38 < value < 3.4e38:
-            op.attr[key].f = value
+            attr = op.attr[key]
+            if not (attr.f or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.f = value
         else:
-            op.attr[key].f = FLOAT.encode(value)
+            encoded = FLOAT.encode(value)
+            FLOAT.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -269,9 +293,13 @@ def add_op_attr_bytes(op: OpDef, key: str, value: bytes | bytearray | memoryview
     """Store the bytes value, replacing whatever the key held."""
     try:
         if type(value) is bytes:
-            op.attr[key].bt = value
+            attr = op.attr[key]
+            if not (attr.bt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.bt = value
         else:
-            op.attr[key].bt = BYTES.encode(value)
+            encoded = BYTES.encode(value)
+            BYTES.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
@@ -299,9 +327,13 @@ def add_op_attr_data_type(op: OpDef, key: str, value: DataType) -> None:
     """Store the data type value, replacing whatever the key held."""
     try:
         if type(value) is DataType:
-            op.attr[key].dt = value
+            attr = op.attr[key]
+            if not (attr.dt or attr.WhichOneof("value")):
+                attr.DiscardUnknownFields()
+            attr.dt = value
         else:
-            op.attr[key].dt = DATA_TYPE.encode(value)
+            encoded = DATA_TYPE.encode(value)
+            DATA_TYPE.store(op.attr[key], encoded)
     except REFUSALS as error:
         raise refused_write(error, op, key, OpDef, "attr") from None
 
