@@ -75,6 +75,18 @@ def test_an_int_that_means_a_data_type_goes_by_name(run, model, written):
     assert run("get", path, 'op["to_half"].attr["dst_type"]') == "FLOAT16\n"
 
 
+def test_one_of_a_list_of_data_types_goes_by_name(run, model, tmp_path):
+    op = model.graph[0].op.add(name="clear", type="MemSet")
+    geattr.set_op_attr_list_int(op, "dtypes", [1, 3])
+    geattr.set_op_attr_list_int(op, "sizes", [1, 3])
+    dump = tmp_path / "ge_proto_00000_Build.txt"
+    geattr.ModelFile(model).save(dump)
+    assert run("get", dump, 'op["clear"].attr["dtypes"][-1]') == "INT32\n"
+    assert run("get", dump, 'op["clear"].attr["sizes"][-1]') == "3\n"
+    [first] = run("history", tmp_path, 'op["clear"].attr["dtypes"][-1]', "--json")
+    assert first["value"] == "INT32"
+
+
 def test_a_batch_that_varies_is_dynamic(run, model, written):
     geattr.set_op_attr_list_int(model.graph[0].op[0], "_mbatch_origin_input_dims", [-1, 3, 8, 8])
     [op] = run("ops", written(wire(model)), "--dynamic", "--json")

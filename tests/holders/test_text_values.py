@@ -102,6 +102,26 @@ def test_a_new_attribute_takes_the_kind_that_is_known(op_type, key, text, stored
     assert dict(op.attr) == {key: parse(geattr.AttrDef, stored)}
 
 
+@pytest.mark.parametrize("text", ["int8", "DT_INT8", "2"])
+def test_one_of_a_list_of_data_types_is_set_by_name(text):
+    op = OpDef(type="MemSet")
+    geattr.set_op_attr_list_int(op, "dtypes", [0, 0])
+    set_from_text(op, 'attr["dtypes"][-1]', text)
+    assert op.attr["dtypes"] == parse(geattr.AttrDef, "list { i: [0, 2] val_type: VT_LIST_INT }")
+
+
+@pytest.mark.parametrize(
+    ("key", "text", "problem"),
+    [("sizes", "int8", "expected an int"), ("dtypes", "int9", "expected the name of a DataType")],
+)
+def test_an_element_takes_only_a_name_that_it_can_mean(key, text, problem):
+    op = OpDef(type="MemSet")
+    geattr.set_op_attr_list_int(op, key, [0])
+    with pytest.raises(geattr.GeAttrError, match=problem):
+        set_from_text(op, f'attr["{key}"][0]', text)
+    assert op.attr[key].list.i == [0]
+
+
 def test_a_data_types_name_is_only_for_an_int():
     with pytest.raises(geattr.KindError, match="expected a float"):
         set_from_text(OpDef(type="Cast"), 'attr["dst_type"]', "float16", ValueType.FLOAT)

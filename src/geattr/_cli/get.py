@@ -16,8 +16,8 @@ from geattr._formats import Omissions, write_text
 from geattr._generated.ge.messages import OpDef, TensorDef
 from geattr._graph import is_a
 from geattr._literals import to_json, to_text
-from geattr._paths import Attributes, kind_at, parent_at, parse, steps_taken, value_at
-from geattr._prototypes import attribute_value
+from geattr._paths import Attributes, kind_at, list_item_at, parent_at, parse, steps_taken, value_at
+from geattr._prototypes import attribute_value, meant_data_type
 
 
 @click.command("get")
@@ -76,6 +76,10 @@ def _value_in(file: ModelFile, root: Message, path: str, package: ModuleType | N
         raise LeftOutError(f"{file.omissions.by} leaves out this value", f"path {path!r}")
     if isinstance(owner, Attributes) and is_a(owner.owner, OpDef):
         return attribute_value(owner.owner, str(step.key), package)
+    if (item := list_item_at(root, path)) and is_a(op := item.attrs.owner, OpDef):
+        data_types = meant_data_type(op, item.key, package)
+        if isinstance(data_types, list):
+            return data_types[item.position]
     return value
 
 

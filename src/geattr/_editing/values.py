@@ -6,16 +6,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from enum import IntEnum
 from types import ModuleType
-from typing import Any
 
 from google.protobuf.message import Message
 
 from geattr._errors import GeAttrError, KindError, suggestion
 from geattr._graph import rename_in
 from geattr._literals import parse_as_kind
-from geattr._paths import Attributes, kind_at, parent_at, parse, setattr_, value_at
+from geattr._paths import Attributes, kind_at, list_item_at, parent_at, parse, setattr_, value_at
 from geattr._prototypes import declared_attribute, known_value_type, prototype_of
-from geattr.runtime import Kind
+from geattr.runtime import AnyKind
 from geattr.runtime.ops import is_op
 
 
@@ -48,12 +47,12 @@ def set_from_text(
             return
     except GeAttrError as error:
         raise error.at(f"path {path!r}") from None
-    setattr_(root, path, _parse_other(root, path, text))
+    setattr_(root, path, _parse_other(root, path, text, ops))
 
 
 def _kind_of_attribute(
     attrs: Attributes, key: str, stated: IntEnum | None, ops: ModuleType | None
-) -> Kind[Any]:
+) -> AnyKind:
     schema, stored = attrs.schema, attrs.stored(key)
     if stated is not None:
         return schema.kinds.stated(stated)
@@ -68,15 +67,10 @@ def _kind_of_attribute(
     raise KindError(f"a new attribute needs its kind stated{suggestion(key, sorted(others))}")
 
 
-def _parse_attribute(
-    attrs: Attributes, key: str, text: str, kind: Kind[Any], ops: ModuleType | None
-) -> object:
-    """Read text as a kind. An int that means a data type may also be given by that type's name."""
-    with suppress(KindError):
-        return parse_as_kind(text, kind)
+def _meaning(attrs: Attributes, key: str, kind: AnyKind, ops: ModuleType | None) -> AnyKind:
+    """Return the kind that an attribute stands for, which differs where an int is a data type."""
     declared = declared_attribute(_op_type(attrs), key, ops)
-    means_a_type = declared and declared.is_data_type and declared.kind.suffix == kind.suffix
-    return parse_as_kind(text, declared.meaning if declared and means_a_type else kind)
+    return declared.meaning if declared and declared.kind.suffix == kind.suffix else kind
 
 
 def _op_type(attrs: Attributes) -> str:
@@ -84,11 +78,25 @@ def _op_type(attrs: Attributes) -> str:
     return attrs.owner.type if is_op(attrs.owner) else ""
 
 
-def _parse_other(root: Message, path: str, text: str) -> object:
+def _parse_attribute(
+    attrs: Attributes, key: str, text: str, kind: AnyKind, ops: ModuleType | None
+) -> object:
+    """Read text as a kind. An int that means a data type may also be given by that type's name."""
+    with suppress(KindError):
+        return parse_as_kind(text, kind)
+    return parse_as_kind(text, _meaning(attrs, key, kind, ops))
+
+
+def _parse_other(root: Message, path: str, text: str, ops: ModuleType | None) -> object:
     """Read text as the kind of a field, an element, or a map's entry."""
     kind = kind_at(root, path)
     if kind is None or (parse(path)[-1].is_name and isinstance(value_at(root, path), Mapping)):
         return text  # Nothing can be set there, and `setattr_` says why.
+    with suppress(GeAttrError):
+        return parse_as_kind(text, kind)
+    if (item := list_item_at(root, path)) and (whole := item.attrs.kind_at(item.key)):
+        meaning = _meaning(item.attrs, item.key, whole, ops)
+        kind = meaning.element if meaning.depth == 1 else kind
     try:
         return parse_as_kind(text, kind)
     except GeAttrError as error:

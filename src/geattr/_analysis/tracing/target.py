@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import copy
-from typing import Any
+
+from google.protobuf.message import Message
 
 from geattr._analysis.diffing import Change, snapshot
 from geattr._errors import GeAttrError, ItemIndexError, MissingError, MissingFieldError, wrong_type
+from geattr._generated.ge.messages import OpDef
+from geattr._graph import is_a
 from geattr._paths import Step, key_step, parse, value_at
 from geattr._prototypes import meant_data_type
 
@@ -32,7 +35,7 @@ class Target:
         self.miss: GeAttrError | None = None
         """The last reason why the path led nowhere."""
 
-    def value_in(self, root: Any) -> object:
+    def value_in(self, root: Message) -> object:
         """Return a copy of the value in an op or a model, or `None` if there is none."""
         if not self.path:
             return None
@@ -43,9 +46,12 @@ class Target:
             return None
         self.was_found = True
         match self._steps:
-            case [Step(key="attr"), Step(key=str(key))] if self.op is not None:
+            case [Step(key="attr"), Step(key=str(key))] if is_a(root, OpDef):
                 if (data_type := meant_data_type(root, key)) is not None:
                     return data_type
+            case [Step(key="attr"), Step(key=str(key)), Step(key=int(index))] if is_a(root, OpDef):
+                if isinstance(data_types := meant_data_type(root, key), list):
+                    return data_types[index]
         return snapshot(value)
 
     def covers(self, change: Change) -> bool:
