@@ -19,7 +19,7 @@ from geattr._graph import SelectedOp, data_inputs
 from geattr._literals import parse_as_kind
 from geattr._prototypes import declared_attribute
 from geattr._tensors import data_type_of, is_dynamic
-from geattr.runtime import Kind
+from geattr.runtime import AnyKind
 
 _Test = Callable[[OpDef], bool]
 
@@ -71,7 +71,7 @@ class Filters(NamedTuple):
     def likely_slips(self, file: AnyModelFile) -> list[str]:
         """Name each word that is nowhere in the file, but is near one that is, though ops pass."""
         if not (self.not_types or len(self.types) > 1 or len(self.fed_by) > 1):
-            return []  # Any other word has matched, since ops pass.
+            return []  # With these filters, an op could pass only if every word matched.
         return [word.sentence + word.hint for word in self._unmatched_words(file) if word.hint]
 
     def _unmatched_words(self, file: AnyModelFile) -> Iterator[_Unmatched]:
@@ -182,7 +182,7 @@ class _AttributeTest:
 
     def __init__(self, key: str, wanted: object, ops: ModuleType | None) -> None:
         self._key, self._wanted, self._ops = key, wanted, ops
-        self._as_kind: dict[Kind[Any], list[object]] = {}
+        self._as_kind: dict[AnyKind, list[object]] = {}
 
     def __call__(self, op: OpDef) -> bool:
         if self._key not in op.attr:
@@ -196,11 +196,11 @@ class _AttributeTest:
             return self._fits(kind, value) or self._fits(declared.meaning, value)
         return self._fits(kind, value)
 
-    def _fits(self, kind: Kind[Any], value: Any) -> bool:
+    def _fits(self, kind: AnyKind, value: Any) -> bool:
         in_list = kind.depth == 1 and any(self._equals(kind.element, item) for item in value)
         return in_list or self._equals(kind, value)
 
-    def _equals(self, kind: Kind[Any], value: object) -> bool:
+    def _equals(self, kind: AnyKind, value: object) -> bool:
         if isinstance(value, str):
             return isinstance(self._wanted, str) and matches(value, self._wanted)
         if kind not in self._as_kind:
@@ -208,7 +208,7 @@ class _AttributeTest:
         return value in self._as_kind[kind]
 
 
-def _as_stored(wanted: object, kind: Kind[Any]) -> list[object]:
+def _as_stored(wanted: object, kind: AnyKind) -> list[object]:
     """Return the value as that kind would read it back, in a list that is empty if it can't."""
     with suppress(GeAttrError):
         attr = AttrDef()

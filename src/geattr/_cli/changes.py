@@ -51,7 +51,7 @@ def print_change(screen: Screen, change: Change, indent: str, *, whole: bool) ->
 
 
 def _describe(change: Change, whole: bool) -> str:
-    kind, _, op, path, old, new, _, _ = change
+    kind, path, old, new = change.kind, change.path, change.old, change.new
     if kind == "unknown":
         sides = f"in both, {old}" if old == new else _by_side(old, new)
         return f"{path}: not compared; {sides}"
@@ -60,7 +60,7 @@ def _describe(change: Change, whole: bool) -> str:
     value = new if kind == "added" else old
     if path:
         return f"{path}: {value_text(value, whole)}"
-    return f"the graph, of {value} ops" if op is None else f"op {op} ({value})"
+    return f"the graph, of {value} ops" if change.op is None else f"op {change.op} ({value})"
 
 
 def _by_side(old: object, new: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -14,8 +14,8 @@ from geattr._data_type import DataType
 from geattr._errors import RangeError
 from geattr._literals import parse_member
 
-_T = TypeVar("_T")
-_Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+_Command = Callable[..., None]
+_Decorator = Callable[[_Command], _Command]
 
 
 def _condition(argument: str) -> tuple[str, str]:
@@ -70,15 +70,15 @@ _OPTIONS: list[_Decorator] = [
 ]
 
 
-def with_filters(command: Callable[..., _T]) -> Callable[..., _T]:
+def with_filters(command: _Command) -> _Command:
     """Give a command the options, and pass them to it as one argument, `filters`."""
 
     @wraps(command)
-    def gather(**arguments: Any) -> _T:
+    def gather(**arguments: Any) -> None:
         filters = Filters(**{field: arguments.pop(field) for field in Filters._fields})
-        return command(filters=filters, **arguments)
+        command(filters=filters, **arguments)
 
-    gathered: Callable[..., _T] = gather
+    gathered: _Command = gather
     for option in reversed(_OPTIONS):
         gathered = option(gathered)
     return gathered

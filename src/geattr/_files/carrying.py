@@ -37,7 +37,7 @@ class Luggage:
         """Start with the one change that every save needs."""
         self._model, self._weights = model, weights
         self._constants = list(_constants(model))
-        # These two go by position in `_constants`, since the changes are made to a copy.
+        # The keys of these two are positions in `_constants`, since a copy of the model is changed.
         self._data: dict[int, bytes | Stretch] = {}
         self._new_names: dict[int, Path] = {}
         self._files: dict[Path, Path] = {}
@@ -103,7 +103,7 @@ class Luggage:
             if may_stay:
                 return
             raise
-        assert origin is not None  # Or else `in_file` has refused.
+        assert origin is not None  # `in_file` raises for an op that has no origin.
         new = folder / data.path.relative_to(origin.folder.path)
         if not Path(os.path.realpath(new)).is_relative_to(folder):
             raise FormatError(f"its file {reference.name!r} would be outside the new folder")

@@ -89,7 +89,7 @@ def may_be_merged(op: OpDef) -> bool:
 def merged_span(desc: TensorDescriptor) -> Span | None:
     """Return the place in the block of weights that a descriptor points to, if it does."""
     attrs = desc.attr
-    if keys.MERGED_OFFSET in attrs:  # HiAI's, for which 0 is a place too.
+    if keys.MERGED_OFFSET in attrs:  # Mobile models use this key, and their offsets may be 0.
         offset = get_attr_int(attrs, keys.MERGED_OFFSET)
     elif not (offset := get_attr_int(attrs, keys.DATA_OFFSET, desc.data_offset)):
         return None

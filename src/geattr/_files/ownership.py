@@ -80,7 +80,8 @@ class Ownership:
         """Record the constants of models that were just read."""
         for graph, _, compiled_into in compiled_graphs(models):
             self._claim(graph, folder, compiled_into.weights)
-        # The search for graphs in attributes is slow. With no block to mistake, it can wait.
+        # The search for graphs in attributes is slow, so a model with no block of weights, where
+        # no offset could be misread, puts it off until it is needed.
         self._unsearched = [
             (stored.model, folder)
             for stored in models
@@ -90,7 +91,7 @@ class Ownership:
     def claim_copies(self, source: Ownership) -> None:
         """Give each constant the origin of the one in `source` that it is a copy of."""
         source._search_attributes()
-        # For each pointer, alone or with names, an origin in each place that it may point into.
+        # Each clue maps to one origin for each folder or block of weights that it could mean.
         index: dict[_Clue, dict[object, Origin]] = defaultdict(dict)
         for _, origin in source._origins.values():
             for clue in _Clue(origin.pointer, origin.graph, origin.op).with_weaker_ones():

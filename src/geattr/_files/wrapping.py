@@ -35,7 +35,7 @@ def wrap(built: object, parent: Source | None) -> Source:
     ownership = Ownership([model])
     if parent is not None:
         ownership.claim_copies(parent.weights.ownership)
-        # What the parent's models lack, their copies lack too.
+        # A copy lacks the same fields as the file that it was copied from.
         contents = contents._replace(
             unknowns=parent.contents.unknowns, omissions=parent.contents.omissions
         )

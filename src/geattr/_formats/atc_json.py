@@ -12,7 +12,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
@@ -37,7 +37,7 @@ if TYPE_CHECKING:
     from geattr._formats.stretch import Stretch
     from geattr._generated.ge.messages import ModelDef
 
-_Encoder = Callable[[Any], bytes]
+_Encoder = Callable[[object], bytes]
 """Takes any JSON value to wire bytes, or raises `FormatError`."""
 
 # atc skips the fields that have these names, in whichever message they are.
@@ -81,7 +81,7 @@ class _Converter:
         encoders = self._encoders[message]
         oneofs = [{field.name for field in oneof.fields} for oneof in message.oneofs]
 
-        def encode(fields: Any) -> bytes:
+        def encode(fields: object) -> bytes:
             if type(fields) is not dict:
                 if fields is not None:
                     raise _expected("an object", fields)
@@ -105,7 +105,7 @@ class _Converter:
         self.fields_met.add(f"{message.name}.{name}")
         return self._encoders[message].setdefault(name, self._field_encoder(field))
 
-    def _unknown_field(self, message: Descriptor, name: str, value: Any) -> bytes:
+    def _unknown_field(self, message: Descriptor, name: str, value: object) -> bytes:
         import json
 
         name = name.encode(errors="backslashreplace").decode()  # JSON allows lone surrogates.
@@ -120,7 +120,7 @@ class _Converter:
         if not is_repeated(field):
             return encode
 
-        def encode_list(items: Any) -> bytes:
+        def encode_list(items: object) -> bytes:
             if type(items) is not list:
                 raise _expected("a list", items)
             parts = []
@@ -138,7 +138,7 @@ class _Converter:
         names = enum_numbers(field.enum_type) if field.enum_type else None
         known: dict[str, bytes] = {}
 
-        def encode(value: Any) -> bytes:
+        def encode(value: object) -> bytes:
             # Only strings are remembered: as keys, 1, 1.0 and true would be the same.
             if type(value) is not str:
                 return key + encode_value(value)
@@ -151,7 +151,7 @@ class _Converter:
         return encode
 
 
-def _check_oneofs(oneofs: list[set[str]], fields: dict[str, Any]) -> None:
+def _check_oneofs(oneofs: list[set[str]], fields: dict[str, object]) -> None:
     for members in oneofs:
         if len(present := members.intersection(fields)) > 1:
             raise FormatError(f"expected only one of {sorted(present)}")
@@ -167,7 +167,7 @@ def _value_encoder(field: Field) -> _Encoder:
         return _encode_bool
     may_be_escaped = field.type == Field.TYPE_BYTES and not is_repeated(field)
 
-    def encode_text(value: Any) -> bytes:
+    def encode_text(value: object) -> bytes:
         raw = _unescaped(_utf8(value)) if may_be_escaped else _utf8(value)
         return varint(len(raw)) + raw
 
@@ -178,7 +178,7 @@ def _integer_encoder(field: Field) -> _Encoder:
     values, _, to_wire = INTEGER_TYPES[field.type]
     numbers = enum_numbers(field.enum_type) if field.enum_type else {}
 
-    def encode(value: Any) -> bytes:
+    def encode(value: object) -> bytes:
         if type(value) is int:
             if value in values:
                 return to_wire(value)
@@ -192,22 +192,22 @@ def _integer_encoder(field: Field) -> _Encoder:
     return encode
 
 
-def _encode_bool(value: Any) -> bytes:
+def _encode_bool(value: object) -> bytes:
     if type(value) is not bool:
         raise _expected("true or false", value)
     return b"\1" if value else b"\0"
 
 
-def _float(value: Any) -> float:
+def _float(value: object) -> float:
     if value is None:
         return math.nan  # In a list, atc writes null for both NaN and the infinities.
-    if type(value) in (str, int, float):
+    if type(value) is str or type(value) is float or type(value) is int:
         with suppress(ValueError, OverflowError):
             return float(value)
     raise _expected("a number", value)
 
 
-def _utf8(value: Any) -> bytes:
+def _utf8(value: object) -> bytes:
     if type(value) is str:
         with suppress(UnicodeError):
             return value.encode()
@@ -248,11 +248,13 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     return Contents([StoredModel(model)], unknowns, omissions)
 
 
-def _parse_json(text: bytes) -> Any:
+def _parse_json(text: bytes) -> dict[str, object]:
+    """The file was recognised by its opening brace, so it holds an object if it is JSON at all."""
     import json
 
     try:
-        return json.loads(text)
+        document: dict[str, object] = json.loads(text)
+        return document
     except json.JSONDecodeError as error:
         raise FormatError(f"this is not valid JSON: {error.msg}", f"line {error.lineno}") from None
     except UnicodeError:
@@ -261,7 +263,7 @@ def _parse_json(text: bytes) -> Any:
         raise FormatError("this JSON has a number with thousands of digits") from None
 
 
-def _model_wire(document: Any, encode: _Encoder) -> bytes:
+def _model_wire(document: dict[str, object], encode: _Encoder) -> bytes:
     if not (isinstance(graphs := document.get("graph"), list) and graphs):
         raise FormatError(OTHER_JSON)
     try:

@@ -39,7 +39,7 @@ def parse_model(wire: bytes, problem: str, model_class: type[ModelDef]) -> Model
             warnings.simplefilter("ignore", RuntimeWarning)
             parsed = model.MergeFromString(wire)
     except (DecodeError, UnicodeError, RecursionError):  # The last two are the Python backend's.
-        parsed = -1
+        raise FormatError(problem) from None
     if parsed != len(wire):
         raise FormatError(problem)
     if not model.graph:

@@ -6,9 +6,9 @@ import math
 import struct
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from google.protobuf.descriptor import EnumDescriptor
+from google.protobuf.descriptor import Descriptor, EnumDescriptor
 from google.protobuf.descriptor import FieldDescriptor as Field
 
 from geattr._wire import DELIMITED, FIXED32, FIXED64, VARINT, field_key, varint
@@ -51,6 +51,11 @@ _WIRE_TYPES = {
 }
 
 _FLOAT32 = struct.Struct("<f")
+
+
+def inner_type(message: Descriptor, name: str) -> Descriptor:
+    """Return the type of the messages in a field, which must be one that holds messages."""
+    return cast("Descriptor", message.fields_by_name[name].message_type)
 
 
 def key_of(field: Field) -> bytes:

@@ -10,14 +10,16 @@ import codecs
 import re
 from collections import defaultdict
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
+
+from google.protobuf.descriptor import Descriptor
 
 from geattr._errors import FormatError
 from geattr._formats.binary import model_of_graph, parse_model, too_deep
 from geattr._formats.gaps import Omissions
 from geattr._formats.interface import Contents, Format, StoredModel
 from geattr._formats.other_files import TENSORFLOW_TEXT
-from geattr._formats.scalars import key_of
+from geattr._formats.scalars import inner_type, key_of
 from geattr._formats.text.root import first_field
 from geattr._wire import delimited, split_fields
 
@@ -47,7 +49,7 @@ _REPEATED = {"node", "input", "attr"}
 
 
 @cache
-def _view_descriptor() -> Any:
+def _view_descriptor() -> Descriptor:
     from google.protobuf.descriptor_pb2 import FieldDescriptorProto as Field
     from google.protobuf.descriptor_pb2 import FileDescriptorProto
     from google.protobuf.descriptor_pool import DescriptorPool
@@ -78,9 +80,9 @@ def _fields(wire: bytes, message_name: str) -> dict[str, list[bytes]]:
 class _OpWriter:
     """Turns nodes into the wire bytes of ops."""
 
-    def __init__(self, op_descriptor: Any, reader: TextReader) -> None:
+    def __init__(self, op_descriptor: Descriptor, reader: TextReader) -> None:
         self._reader = reader
-        self._fields = op_descriptor.fields_by_name
+        self._descriptor, self._fields = op_descriptor, op_descriptor.fields_by_name
         self._converted: dict[bytes, bytes] = {}
 
     def op(self, wire: bytes) -> bytes:
@@ -104,9 +106,12 @@ class _OpWriter:
         key, text = b"".join(attr["key"]), b"".join(_fields(b"".join(attr["value"]), "Value")["s"])
         try:
             if name := _DESCRIPTOR_FIELDS.get(key[:3]):
-                return self._field(name, self._reader.read(text, self._fields[name].message_type))
-            key_field, value_field = self._fields["attr"].message_type.fields
-            value = self._reader.read(text, value_field.message_type)
+                return self._field(
+                    name, self._reader.read(text, inner_type(self._descriptor, name))
+                )
+            entry_type = inner_type(self._descriptor, "attr")
+            key_field, value_field = entry_type.fields
+            value = self._reader.read(text, inner_type(entry_type, "value"))
         except FormatError as error:
             raise FormatError(error.problem, f"attribute {key.decode()!r}") from None
         entry = delimited(key_of(key_field), key) + delimited(key_of(value_field), value)
@@ -126,12 +131,12 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     text = file.read().removeprefix(codecs.BOM_UTF8)
     if not _DESCRIPTOR_KEY.search(text):
         raise FormatError(TENSORFLOW_TEXT)
-    root: Any = model_class.DESCRIPTOR
-    graph = root.fields_by_name["graph"].message_type
+    root = model_class.DESCRIPTOR
+    graph = inner_type(root, "graph")
     op_field = graph.fields_by_name["op"]
 
     nodes, reader = _nodes(text, TextReader()), TextReader()
-    writer = _OpWriter(op_field.message_type, reader)
+    writer = _OpWriter(inner_type(graph, "op"), reader)
     ops = b"".join(delimited(key_of(op_field), writer.op(node)) for node in nodes)
     wire, unknowns = reader.unknowns.extract(model_of_graph(ops), root)
     model = parse_model(wire, str(too_deep()), model_class)
@@ -142,7 +147,7 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
 
     omitted = frozenset(
         f"{message.name}.{field.name}"
-        for message in (root, graph, op_field.message_type)
+        for message in (root, graph, inner_type(graph, "op"))
         for field in message.fields
         if field.name not in _KEPT_FIELDS[message.name]
     )

@@ -114,8 +114,8 @@ class UnknownLog:
             parts.append(whole)
         return b"".join(parts)
 
-    def _place(self, unknown: Unknown, field_name: str, holder: _Place) -> None:
-        path, graph, op, local_path = holder.then(f".{field_name}")
+    def _place(self, unknown: Unknown, field_name: str, owner: _Place) -> None:
+        path, graph, op, local_path = owner.then(f".{field_name}")
         self._placed.append(
             unknown._replace(path=path[1:], graph=graph, op=op, local_path=local_path[1:])
         )

@@ -102,7 +102,7 @@ def add_constant(
     const.op.output_desc[0].attr[keys.ORIGIN_FORMAT_IS_SET].b = True
     tensor.desc.real_dim_cnt = len(tensor.desc.shape.dim)
     op = _append(graph, name, const.op)
-    copy_message(op.attr[keys.VALUE].t, tensor)  # Last, which saves a copy of the data.
+    copy_message(op.attr[keys.VALUE].t, tensor)  # After `_append`, which would copy it again.
     return const.of(op)
 
 

@@ -165,7 +165,7 @@ class Graph:
         if name == renamed.name:
             return
         self._check_new_name(name, is_taken=name in names)
-        self._index = OpIndex()  # It would not know that the new name is taken.
+        self._index = OpIndex()  # The old index knows the op by its old name.
         if names.count(renamed.name) > 1:
             renamed.name = name
         else:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple, TypeGuard, TypeVar
+from typing import NamedTuple, TypeGuard, TypeVar
 
 from google.protobuf.message import Message
 
@@ -90,7 +90,7 @@ def _held_graphs(attrs: Mapping[str, AttrDef], model: int, prefix: str) -> Itera
                 yield from _held_graphs(named.attr, model, f"{path}[{number}].")
 
 
-def attributes_in(message: Any) -> Iterator[AttrDef]:
+def attributes_in(message: Message) -> Iterator[AttrDef]:
     """Yield every attribute of a message, however deep."""
     pending = [message]
     while pending:

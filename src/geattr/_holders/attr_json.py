@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
-from typing import Any
 
 from google.protobuf.message import DecodeError, EncodeError, Message
 
 from geattr._errors import FormatError, GeAttrError, RangeError
 from geattr._holders import json_form
-from geattr.runtime import EnumKind, Kind, ListKind, MessageKind, Schema
+from geattr.runtime import AnyKind, EnumKind, ListKind, MessageKind, Schema
 
 _REMEMBERED_SIZE = 128
 
@@ -47,7 +46,7 @@ def _json_text(schema: Schema, wire: bytes) -> str:
 _remembered = lru_cache(maxsize=4096)(_json_text)
 
 
-def _readable_form(schema: Schema, kind: Kind[Any], value: Any) -> object:
+def _readable_form(schema: Schema, kind: AnyKind, value: object) -> object:
     data = json_form.to_json_data(value, _element_to_json)
     keeps_its_type = not isinstance(kind.element, EnumKind | MessageKind)
     if keeps_its_type and schema.inference.infer(value)[0] is kind:
@@ -63,7 +62,7 @@ def _element_to_json(value: IntEnum | Message) -> object:
     return json_format.MessageToDict(value, preserving_proto_field_name=True)
 
 
-def value_from_json(schema: Schema, data: object) -> tuple[Kind[Any] | None, Any]:
+def value_from_json(schema: Schema, data: object) -> tuple[AnyKind | None, object]:
     """Return the kind that JSON data states, if any, and its value or whole value message."""
     match data:
         case None:
@@ -80,7 +79,7 @@ def value_from_json(schema: Schema, data: object) -> tuple[Kind[Any] | None, Any
     return None, json_form.from_json_data(data)
 
 
-def _stated_value(kind: Kind[Any], data: object) -> Any:
+def _stated_value(kind: AnyKind, data: object) -> object:
     element = kind.element
     if isinstance(element, MessageKind):
         return json_form.from_json_data(
@@ -96,7 +95,7 @@ def _stated_value(kind: Kind[Any], data: object) -> Any:
     return list(map(member, value)) if isinstance(value, list) else member(value)
 
 
-def _message(message: Message, fields: Mapping[str, Any]) -> Message:
+def _message(message: Message, fields: Mapping[str, object]) -> Message:
     from google.protobuf import json_format
 
     try:

@@ -15,7 +15,7 @@ from geattr.runtime import check_key, place_of
 _HolderT = TypeVar("_HolderT", bound="BaseHolder")
 _T = TypeVar("_T")
 
-_JsonSource: TypeAlias = str | bytes | Mapping[str, Any] | None
+_JsonSource: TypeAlias = str | bytes | Mapping[str, object] | None
 
 
 class BaseHolder(MutableMapping[str, Any]):
@@ -28,15 +28,15 @@ class BaseHolder(MutableMapping[str, Any]):
     _required: frozenset[str] = frozenset()
 
     @abstractmethod
-    def _prepare(self, key: str, value: Any) -> Any:
+    def _prepare(self, key: str, value: object) -> object:
         """Check a value that the caller gave."""
 
     @abstractmethod
-    def _prepare_copy(self, key: str, source: Mapping[str, Any], *, replacing: bool) -> Any:
+    def _prepare_copy(self, key: str, source: Mapping[str, object], *, replacing: bool) -> object:
         """Check and detach the value that another mapping has for a key."""
 
     @abstractmethod
-    def _prepare_json(self, key: str, data: object) -> Any:
+    def _prepare_json(self, key: str, data: object) -> object:
         """Check a value in its JSON form."""
 
     @abstractmethod
@@ -65,11 +65,11 @@ class BaseHolder(MutableMapping[str, Any]):
         items = ", ".join(f"{key!r}: {short_repr(value)}" for key, value in self.items())
         return f"<{type(self).__name__} {{{items}}}>"
 
-    def get(self, key: str, default: Any = None) -> Any:
+    def get(self, key: str, default: object = None) -> Any:
         """Return a value, whatever its type, or `default` if the key is missing."""
         return self[key] if key in self else default
 
-    def update(self, other: Any = (), /, **named: Any) -> None:
+    def update(self, other: Any = (), /, **named: object) -> None:
         """Store several values, all or nothing. From another holder, this is `copy_from`."""
         if isinstance(other, BaseHolder):
             prepared, given = self._copies(other, "", replacing=False), named
@@ -78,21 +78,23 @@ class BaseHolder(MutableMapping[str, Any]):
         prepared.update((key, self._for_key(self._prepare, key, given[key])) for key in given)
         self._commit(prepared)
 
-    def copy_from(self, other: Mapping[str, Any], prefix: str = "") -> None:
+    def copy_from(self, other: Mapping[str, object], prefix: str = "") -> None:
         """Merge in copies of the attributes whose names start with `prefix`, all or nothing."""
         self._commit(self._copies(other, prefix, replacing=False))
 
-    def replace_with(self, other: Mapping[str, Any]) -> None:
+    def replace_with(self, other: Mapping[str, object]) -> None:
         """Replace all attributes with copies of another holder's, all or nothing."""
         prepared = self._copies(other, "", replacing=True)
         self.clear()
         self._commit(prepared)
 
-    def _copies(self, source: Mapping[str, Any], prefix: str, *, replacing: bool) -> dict[str, Any]:
+    def _copies(
+        self, source: Mapping[str, object], prefix: str, *, replacing: bool
+    ) -> dict[str, object]:
         if not isinstance(source, Mapping):
             raise wrong_type("a holder or another mapping", source)
 
-        def prepare(key: str) -> Any:
+        def prepare(key: str) -> object:
             return self._prepare_copy(key, source, replacing=replacing)
 
         return {key: self._for_key(prepare, key) for key in source if str(key).startswith(prefix)}

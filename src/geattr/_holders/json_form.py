@@ -11,6 +11,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from geattr._errors import FormatError, short_repr
@@ -34,7 +35,7 @@ def no_json_form(value: object) -> NoReturn:
     raise FormatError(f"a {type(value).__name__} has no JSON form")
 
 
-def unknown_object(data: Mapping[str, Any]) -> NoReturn:
+def unknown_object(data: Mapping[str, object]) -> NoReturn:
     """Refuse a JSON object that stands for no value."""
     raise FormatError(f"this object stands for no value that we know: {short_repr(data)}")
 
@@ -70,19 +71,18 @@ def to_json_data(
 
 
 def _encode_text(text: str) -> object:
-    try:
+    """A string read from bytes that are not UTF-8 has a surrogate in place of each bad byte."""
+    with suppress(UnicodeEncodeError):
         raw = text.encode("utf-8", "surrogateescape")
-    except UnicodeEncodeError:
-        raw = b""
-    if raw.decode("utf-8", "replace") == text:
-        return text
-    if raw.decode("utf-8", "surrogateescape") != text:
-        raise FormatError(f"{short_repr(text)} has no JSON form, since it is not text")
-    return {"$text": to_base64(raw)}
+        if raw.decode("utf-8", "replace") == text:
+            return text
+        if raw.decode("utf-8", "surrogateescape") == text:
+            return {"$text": to_base64(raw)}
+    raise FormatError(f"{short_repr(text)} has no JSON form, since it is not text")
 
 
 def from_json_data(
-    data: Any, other: Callable[[Mapping[str, Any]], object] = unknown_object, depth: int = 0
+    data: Any, other: Callable[[Mapping[str, object]], object] = unknown_object, depth: int = 0
 ) -> Any:
     """Undo `to_json_data`. `other` reads the objects that are not ours."""
     if type(data) in (int, str, bool) or data is None:
@@ -133,7 +133,7 @@ dumps = json.JSONEncoder(
 """Return JSON text, spaced and ordered as PyPTO writes it."""
 
 
-def load_object(source: object) -> Mapping[str, Any]:
+def load_object(source: object) -> Mapping[str, object]:
     """Return the object that JSON text or data holds. PyPTO writes `null` for an empty one."""
     if isinstance(source, str | bytes):
         try:
@@ -156,7 +156,7 @@ def _blank_comment(found: re.Match[str]) -> str:
     return found[1] or " " + "\n" * found[0].count("\n")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     members = dict(pairs)
     if len(members) < len(pairs):
         [(key, count)] = Counter(key for key, _ in pairs).most_common(1)

@@ -15,7 +15,15 @@ from geattr._holders import json_form
 from geattr._holders.attr_json import attr_to_json, value_from_json
 from geattr._holders.base import BaseHolder
 from geattr._holders.writes import kind_of_key, prepare_assignment, prepare_write
-from geattr.runtime import BaseValue, Kind, NamedEntries, Prepared, Values, container_of, place_of
+from geattr.runtime import (
+    AnyKind,
+    BaseValue,
+    NamedEntries,
+    Prepared,
+    Values,
+    container_of,
+    place_of,
+)
 from geattr.runtime.ops import Key, PlainKey
 
 _T = TypeVar("_T")
@@ -94,8 +102,8 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
     @overload
     def __setitem__(self, key: Key[_T], value: _T) -> None: ...
     @overload
-    def __setitem__(self, key: PlainKey, value: Any) -> None: ...
-    def __setitem__(self, key: Any, value: Any) -> None:
+    def __setitem__(self, key: PlainKey, value: object) -> None: ...
+    def __setitem__(self, key: Any, value: object) -> None:
         attrs = self._container.open(self.message)
         try:
             current = attrs[key] if type(key) is str and key in attrs else None
@@ -131,20 +139,20 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
         @overload
         def get(self, key: Key[_T], default: _DefaultT) -> _T | _DefaultT: ...
         @overload
-        def get(self, key: str, default: Any = None) -> Any: ...
+        def get(self, key: str, default: object = None) -> Any: ...
 
         @overload  # type: ignore[override, no-overload-impl]
         def pop(self, key: Key[_T], /) -> _T: ...
         @overload
         def pop(self, key: Key[_T], /, default: _DefaultT) -> _T | _DefaultT: ...
         @overload
-        def pop(self, key: str, /, default: Any = ...) -> Any: ...
+        def pop(self, key: str, /, default: object = ...) -> Any: ...
 
     @overload  # type: ignore[override]
     def setdefault(self, key: Key[_T], default: _T, /) -> _T: ...
     @overload
-    def setdefault(self, key: PlainKey, default: Any, /) -> Any: ...
-    def setdefault(self, key: Any, default: Any = None, /) -> Any:
+    def setdefault(self, key: PlainKey, default: object, /) -> Any: ...
+    def setdefault(self, key: Any, default: object = None, /) -> Any:
         """Store a value unless the key has one. Return the key's value, as it is stored."""
         if key not in self:
             self[key] = default
@@ -200,7 +208,7 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
         except AmbiguousNameError:  # Other names are repeated, so none can be suggested.
             return missing_key(key, ()).at(self._place(key))
 
-    def _find(self, key: Any) -> Message | None:
+    def _find(self, key: object) -> Message | None:
         attrs = self._container.open(self.message)
         try:
             return attrs[key] if isinstance(key, str) and key in attrs else None
@@ -224,7 +232,7 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
         attr = self._find(key)
         return attr is not None and not self._schema.reader.is_empty(attr)
 
-    def _stated(self, key: str, stated: Kind[Any] | None) -> Kind[Any] | None:
+    def _stated(self, key: str, stated: AnyKind | None) -> AnyKind | None:
         """Return the kind that the caller stated, which a well-known key does too."""
         if not isinstance(key, Key):
             return stated
@@ -233,11 +241,11 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
             raise KindError(f"the key holds {kind.label}, and no other kind")
         return kind
 
-    def _prepare(self, key: str, value: Any, stated: Kind[Any] | None = None) -> Prepared:
+    def _prepare(self, key: str, value: object, stated: AnyKind | None = None) -> Prepared:
         current, stated = self._current(key), self._stated(key, stated)
         return prepare_assignment(self._schema, value, current, stated, self.message)
 
-    def _prepare_copy(self, key: str, source: Mapping[str, Any], *, replacing: bool) -> Prepared:
+    def _prepare_copy(self, key: str, source: Mapping[str, object], *, replacing: bool) -> Prepared:
         value = source.value(key) if isinstance(source, AttrHolder) else source[key]
         current = None if replacing else self._current(key)
         return prepare_write(self._schema, value, current, self._stated(key, None))

@@ -8,13 +8,13 @@ from google.protobuf.message import Message
 
 from geattr._errors import KindError
 from geattr._holders.base import BaseHolder
-from geattr.runtime import BaseValue, Kind, Prepared, Schema
+from geattr.runtime import AnyKind, BaseValue, Prepared, Schema
 from geattr.runtime.ops import Key
 
 _BUILTINS = frozenset((bool, int, float, str, bytes, list, tuple))
 
 
-def kind_of_key(schema: Schema, key: Key[Any]) -> Kind[Any]:
+def kind_of_key(schema: Schema, key: Key[Any]) -> AnyKind:
     """Return the kind that a well-known key calls for, in a schema that need not be GE's."""
     kind = schema.kinds.by_name.get(key.value_type.name)
     if kind is None:
@@ -26,7 +26,7 @@ def prepare_write(
     schema: Schema,
     value: object,
     current: Message | None,
-    stated: Kind[Any] | None = None,
+    stated: AnyKind | None = None,
     into: Message | None = None,
 ) -> Prepared:
     """Like the writer's `prepare`, but `value` may be an `AttrValue` of any schema, or `None`."""
@@ -44,7 +44,7 @@ def prepare_assignment(
     schema: Schema,
     value: object,
     current: Message | None,
-    stated: Kind[Any] | None = None,
+    stated: AnyKind | None = None,
     into: Message | None = None,
 ) -> Prepared:
     """Check a value that a caller assigns. Unlike a copy, it cannot be empty."""

@@ -12,7 +12,7 @@ from google.protobuf.message import Message
 from geattr._errors import KindError, RangeError, short_repr
 from geattr._generated.ge import SCHEMA
 from geattr._paths import NamedNumber, parse_member
-from geattr.runtime import Kind, Kinds
+from geattr.runtime import AnyKind, Kinds
 
 _BOOLS = {"true": True, "false": False, "1": True, "0": False}
 _HINTS = {bool: "true or false", bytes: "bytes in hex", int: "an int", float: "a float"}
@@ -26,12 +26,12 @@ def kind_named(text: str, kinds: Kinds = SCHEMA.kinds) -> IntEnum:
     return kinds.value_types[kind]
 
 
-def parse_as_kind(text: str, kind: Kind[Any]) -> Any:
+def parse_as_kind(text: str, kind: AnyKind) -> object:
     """Read text as a value of a kind. A list is JSON, or items between commas."""
     return _parse(text, kind.element.python_type, kind.depth)
 
 
-def _parse(text: str, cls: type[Any], depth: int) -> Any:
+def _parse(text: str, cls: type[Any], depth: int) -> object:
     """Read text as a `cls`, inside `depth` lists."""
     if depth:
         return [_parse(item, cls, depth - 1) for item in _items(text)]

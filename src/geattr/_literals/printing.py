@@ -15,7 +15,7 @@ from google.protobuf.message import Message
 
 from geattr._holders import to_json_data
 from geattr._paths import NamedNumber, field_of, read_field
-from geattr.runtime import BaseValue, Kind, containers_of, schema_of_value
+from geattr.runtime import AnyKind, BaseValue, containers_of, schema_of_value
 
 _UNITS: dict[type, str] = {str: "characters", bytes: "bytes", list: "items"}
 _SHORT_LENGTH = 120
@@ -29,10 +29,10 @@ class _Member(NamedTuple):
 
     name: str
     value: object
-    kind: Kind[Any] | None
+    kind: AnyKind | None
 
 
-def to_data(value: Any, kind: Kind[Any] | None = None) -> Any:
+def to_data(value: Any, kind: AnyKind | None = None) -> object:
     """Return any result of the library, whole, as data for strict JSON."""
     if type(value) is int or value is None:
         return value
@@ -56,7 +56,7 @@ def to_data(value: Any, kind: Kind[Any] | None = None) -> Any:
     return [to_data(item, kind) for item in value]
 
 
-def to_json(value: object, kind: Kind[Any] | None = None) -> str:
+def to_json(value: object, kind: AnyKind | None = None) -> str:
     """Return strict JSON. A list of records has one on each line."""
     # ASCII only: JSON leaves the terminal's 8-bit control characters unescaped otherwise.
     encode = json.JSONEncoder(allow_nan=False).encode
@@ -66,7 +66,7 @@ def to_json(value: object, kind: Kind[Any] | None = None) -> str:
 
 
 def to_text(
-    value: Any, kind: Kind[Any] | None = None, *, whole: bool = True, quoted: bool = False
+    value: Any, kind: AnyKind | None = None, *, whole: bool = True, quoted: bool = False
 ) -> str:
     """Return a value on one line. Only a string inside something else has quotes."""
     if isinstance(value, str) and not quoted:
@@ -79,7 +79,7 @@ def to_text(
     return text[: _SHORT_LENGTH - 20] + "..." + (f" ({len(value):,} {units})" if units else "")
 
 
-def _text(value: Any, kind: Kind[Any] | None, limit: int | None) -> str:
+def _text(value: Any, kind: AnyKind | None, limit: int | None) -> str:
     """Stop each sequence after `limit` items, by when the text is long enough to be cut anyway."""
     if type(value) is int:
         return str(value)
@@ -111,7 +111,7 @@ def _text(value: Any, kind: Kind[Any] | None, limit: int | None) -> str:
     return f"[{', '.join([_text(item, kind, limit) for item in value[:limit]])}]"
 
 
-def _shortest(number: float, kind: Kind[Any] | None) -> float:
+def _shortest(number: float, kind: AnyKind | None) -> float:
     return number if kind is None else float(kind.element.for_printing(number))
 
 
@@ -123,7 +123,7 @@ def _held_by(message: Message) -> _Member | None:
     return _Member("value", value, schema.reader.kind_of(message))
 
 
-def _members(value: Message | Mapping[Any, object], kind: Kind[Any] | None) -> list[_Member]:
+def _members(value: Message | Mapping[Any, object], kind: AnyKind | None) -> list[_Member]:
     if isinstance(value, Message):
         return [_field(value, field.name) for field, _ in value.ListFields()]
     keys = value if type(value) is dict else sorted(value)

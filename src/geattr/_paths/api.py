@@ -24,7 +24,7 @@ def hasattr_(obj: object, attr: str) -> bool:
 
 
 def setattr_(obj: object, attr: str, value: object, ignore: bool = False) -> None:
-    """Set the value at a path. Only the last step is created. `ignore` skips a path that is cut."""
+    """Set the value at a path. Only the last step is created. `ignore` skips a missing parent."""
     assign(obj, attr, value, ignore)
 
 

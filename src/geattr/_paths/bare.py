@@ -6,14 +6,23 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
+from google.protobuf.message import Message
+
 from geattr._generated.ge.messages import GraphDef, OpDef, ShapeEnvAttrGroupsDef
 from geattr._holders import AttrHolder
-from geattr._paths.containers import Attributes, Container, Elements, Entries
+from geattr._paths.containers import (
+    AnyElementKind,
+    Attributes,
+    Container,
+    Elements,
+    Entries,
+    MapEntries,
+    RepeatedField,
+)
 from geattr._paths.fields import MapField
 from geattr.runtime import (
     BoolKind,
     BytesKind,
-    ElementKind,
     FloatKind,
     IntKind,
     MessageKind,
@@ -23,7 +32,7 @@ from geattr.runtime import (
 )
 
 # A repeated field does not say its type, so an element does. Protobuf checks the exact range.
-_SCALAR_KINDS: dict[type, ElementKind[Any]] = {
+_SCALAR_KINDS: dict[type, AnyElementKind] = {
     bool: BoolKind("bool"),
     bytes: BytesKind("bytes"),
     float: FloatKind("float", bits=32),
@@ -33,17 +42,17 @@ _SCALAR_KINDS: dict[type, ElementKind[Any]] = {
 
 
 @lru_cache(maxsize=256)
-def _map_field(entry_class: Any) -> MapField:
+def _map_field(entry_class: type[Message]) -> MapField:
     return MapField("", entry_class)
 
 
-def _enter_map(entries: Any) -> Container:
+def _enter_map(entries: MapEntries) -> Container:
     field = _map_field(entries.GetEntryClass())
     schema = field.value_type and schema_of_value(field.value_type)
     return Attributes(entries, schema) if schema else Entries(entries, field.key_kind, field.kind)
 
 
-def _enter_list(items: Any) -> Container:
+def _enter_list(items: RepeatedField) -> Container:
     cls = type(items[0]) if items else int
     return Elements(items, _SCALAR_KINDS.get(cls) or MessageKind(cls.__name__, message=cls))
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import Any, Final
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias
 
 from google.protobuf.message import Message
 
@@ -20,8 +20,10 @@ from geattr._errors import (
 from geattr._holders import prepare_assignment
 from geattr._paths.syntax import Step
 from geattr.runtime import (
+    AnyKind,
     Attrs,
     ElementKind,
+    Encoded,
     Kind,
     ListKind,
     MessageKind,
@@ -32,23 +34,29 @@ from geattr.runtime import (
     elements,
 )
 
+AnyElementKind: TypeAlias = ElementKind[Any]
+
+# Protobuf's containers are of a different class in each of its backends, and it exports none.
+RepeatedField: TypeAlias = Any
+MapEntries: TypeAlias = Any
+
 NOWHERE: Final = object()
-"""Where a path that is cut leads. `None` will not do, since it can be a value."""
+"""What a path gives if one of its steps finds nothing. `None` will not do: it can be a value."""
 
 
-class RepeatedKind(Kind[list[Any]]):
+class RepeatedKind(Kind[list[object]]):
     """A whole repeated field: one of a message's own, or a row of a list of lists."""
 
     depth = 1
 
-    def __init__(self, element: ElementKind[Any]) -> None:
+    def __init__(self, element: AnyElementKind) -> None:
         super().__init__(f"list_{element.suffix}")
         self.element = element
 
-    def encode(self, value: object) -> Any:
+    def encode(self, value: object) -> Encoded:
         return self.element.encode_all(elements(value, self.label))
 
-    def decode(self, stored: Any) -> list[Any]:
+    def decode(self, stored: RepeatedField) -> list[object]:
         return self.element.decode_all(stored)
 
 
@@ -57,22 +65,22 @@ class Container:
 
     __slots__ = ()
 
-    def find(self, step: Step, missing_ok: bool) -> Any:
+    def find(self, step: Step, missing_ok: bool) -> object:
         """Return what a step leads to. With `missing_ok`, a miss may be `NOWHERE`, not an error."""
         raise NotImplementedError
 
-    def kind_at(self, key: int | str) -> Kind[Any] | None:
+    def kind_at(self, key: int | str) -> AnyKind | None:
         """Return the kind of what is stored, or would be stored, at a key."""
         raise NotImplementedError
 
 
-def position(items: Sequence[Any], key: int | str) -> int:
+def position(items: RepeatedField, key: int | str) -> int:
     """Return the index that a step stands for: a number, or the name of one of the messages."""
     if isinstance(key, int):
         if not -len(items) <= key < len(items):
             raise bad_index(key, len(items))
         return key % len(items)
-    if items and not (isinstance(getattr(items[0], "name", None), str)):
+    if items and not isinstance(getattr(items[0], "name", None), str):
         raise KindError("expected an index, since the elements have no names")
     names = [item.name for item in items]
     count = names.count(key)
@@ -89,14 +97,17 @@ class Elements(Container):
     __slots__ = ("_items", "_kind", "_on_write")
 
     def __init__(
-        self, items: Any, kind: ElementKind[Any], on_write: Callable[[], object] = lambda: None
+        self,
+        items: RepeatedField,
+        kind: AnyElementKind,
+        on_write: Callable[[], object] = lambda: None,
     ) -> None:
         self._items, self._kind, self._on_write = items, kind, on_write
 
-    def find(self, step: Step, missing_ok: bool) -> Any:
+    def find(self, step: Step, missing_ok: bool) -> object:
         return self._kind.decode(self._items[position(self._items, step.key)])
 
-    def kind_at(self, key: int | str) -> Kind[Any]:
+    def kind_at(self, key: int | str) -> AnyKind:
         return self._kind
 
     def __setitem__(self, key: int | str, value: object) -> None:
@@ -127,12 +138,12 @@ class Rows(Container):
     def __init__(self, kind: NestedListKind[Any], attr: Message) -> None:
         self._kind, self._rows = kind, kind.stored_rows(attr)
 
-    def find(self, step: Step, missing_ok: bool) -> Any:
+    def find(self, step: Step, missing_ok: bool) -> object:
         items = self._kind.row_items(self._rows[position(self._rows, step.key)])
         element = self._kind.element
         return element.decode_all(items) if step.next_key is None else Elements(items, element)
 
-    def kind_at(self, key: int | str) -> Kind[Any]:
+    def kind_at(self, key: int | str) -> AnyKind:
         return RepeatedKind(self._kind.element)
 
     def __setitem__(self, key: int | str, value: object) -> None:
@@ -149,15 +160,15 @@ class Entries(Container):
     __slots__ = ("_entries", "_key_kind", "_value_kind")
 
     def __init__(
-        self, entries: Any, key_kind: ElementKind[Any], value_kind: ElementKind[Any]
+        self, entries: MapEntries, key_kind: AnyElementKind, value_kind: AnyElementKind
     ) -> None:
         self._entries, self._key_kind, self._value_kind = entries, key_kind, value_kind
 
-    def find(self, step: Step, missing_ok: bool) -> Any:
+    def find(self, step: Step, missing_ok: bool) -> object:
         self._require(step.key)
         return self._value_kind.decode(self._entries[step.key])
 
-    def kind_at(self, key: int | str) -> Kind[Any]:
+    def kind_at(self, key: int | str) -> AnyKind:
         return self._value_kind
 
     def __setitem__(self, key: int | str, value: object) -> None:
@@ -203,7 +214,7 @@ class Attributes(Container):
         """Return the attributes' names."""
         return list(self._attrs)
 
-    def find(self, step: Step, missing_ok: bool) -> Any:
+    def find(self, step: Step, missing_ok: bool) -> object:
         attr = self.stored(step.key)
         if attr is None:
             if missing_ok:
@@ -211,7 +222,7 @@ class Attributes(Container):
             raise missing_key(step.key, self._attrs)
         return self.schema.decode(attr) if step.next_key is None else self._enter(attr)
 
-    def _enter(self, attr: Message) -> Any:
+    def _enter(self, attr: Message) -> object:
         reader = self.schema.reader
         kind = reader.kind_of(attr)
         if isinstance(kind, ListKind):
@@ -222,7 +233,7 @@ class Attributes(Container):
             return []
         raise KindError(f"expected a list, found {reader.describe(attr)}")
 
-    def kind_at(self, key: int | str) -> Kind[Any] | None:
+    def kind_at(self, key: int | str) -> AnyKind | None:
         attr = self.stored(key)
         return None if attr is None else self.schema.reader.kind_of(attr)
 
@@ -231,7 +242,7 @@ class Attributes(Container):
         kind, encoded = prepare_assignment(self.schema, value, self.stored(key), into=self.owner)
         kind.store(self._attrs[key], encoded)
 
-    def replace(self, key: str, value: object, stated: Kind[Any]) -> None:
+    def replace(self, key: str, value: object, stated: AnyKind) -> None:
         """Store a value of a stated kind, whatever kind the attribute had."""
         check_key(key)
         kind, encoded = prepare_assignment(self.schema, value, None, stated)

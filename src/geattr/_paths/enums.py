@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from contextlib import suppress
 from enum import IntEnum
-from typing import Any, TypeVar
+from typing import TypeVar
+
+from google.protobuf.descriptor import EnumDescriptor
 
 from geattr._errors import RangeError, short_repr, suggestion, wrong_type
 from geattr.runtime import ElementKind, plain
@@ -48,9 +51,9 @@ class EnumFieldKind(ElementKind[NamedNumber]):
 
     python_type = NamedNumber
 
-    def __init__(self, field: Any) -> None:
-        super().__init__(field.enum_type.name)
-        self._numbers: dict[str, int] = {each.name: each.number for each in field.enum_type.values}
+    def __init__(self, enum: EnumDescriptor) -> None:
+        super().__init__(enum.name)
+        self._numbers: dict[str, int] = {each.name: each.number for each in enum.values}
         self._names = {number: name for name, number in reversed(self._numbers.items())}
 
     def encode(self, value: object) -> int:
@@ -64,7 +67,7 @@ class EnumFieldKind(ElementKind[NamedNumber]):
             raise _no_such_name(self.label, str(value), list(self._numbers))
         return number
 
-    def encode_all(self, values: Any) -> list[int]:
+    def encode_all(self, values: Iterable[object]) -> list[int]:
         return list(map(self.encode, values))
 
     def decode(self, stored: int) -> NamedNumber:
@@ -72,5 +75,5 @@ class EnumFieldKind(ElementKind[NamedNumber]):
         number.name = self._names.get(stored, str(stored))
         return number
 
-    def decode_all(self, stored: Any) -> list[NamedNumber]:
+    def decode_all(self, stored: Iterable[int]) -> list[NamedNumber]:
         return list(map(self.decode, stored))

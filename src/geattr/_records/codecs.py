@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from geattr._errors import GeAttrError, KindError, RangeError, RecordError, short_repr, wrong_type
-from geattr.runtime import IntKind, Kind, Kinds, elements, plain
+from geattr.runtime import AnyKind, IntKind, Kinds, elements, plain
 
 Convert = Callable[[Any], Any]
 
@@ -26,7 +26,7 @@ class IntWidth:
 class Codec(NamedTuple):
     """A kind, with the conversions from and to its values. Most fields need none."""
 
-    kind: Kind[Any]
+    kind: AnyKind
     load: Convert | None = None
     dump: Convert | None = None
 
@@ -37,7 +37,7 @@ class Codecs:
     def __init__(self, kinds: Kinds, for_record: Callable[[type], Codec]) -> None:
         self._kinds, self._for_record = kinds, for_record
 
-    def for_hint(self, hint: Any, stated: Kind[Any] | None = None) -> Codec:
+    def for_hint(self, hint: object, stated: AnyKind | None = None) -> Codec:
         """Return the codec of an annotation, which an enclosing one may have stated a kind for."""
         origin, arguments = get_origin(hint), get_args(hint)
         if origin is Annotated:
@@ -57,7 +57,7 @@ class Codecs:
             return Codec(stated)
         raise KindError(f"no kind holds {hint.__name__ if isinstance(hint, type) else hint}")
 
-    def _annotated(self, hint: Any, extras: Sequence[object], stated: Kind[Any] | None) -> Codec:
+    def _annotated(self, hint: object, extras: Sequence[object], stated: AnyKind | None) -> Codec:
         for extra in extras:
             if isinstance(extra, type(self._kinds.none)):
                 stated = self._kinds.stated(extra)
@@ -66,7 +66,7 @@ class Codecs:
                 return _sized_int(extra, stated or self._kind_of_all([0]))
         return self.for_hint(hint, stated)
 
-    def _for_class(self, cls: type, stated: Kind[Any] | None) -> Codec | None:
+    def _for_class(self, cls: type, stated: AnyKind | None) -> Codec | None:
         own = self._kinds.elements.get(cls)
         if own is not None and stated in (None, own):
             return Codec(own)
@@ -74,13 +74,13 @@ class Codecs:
             return _enum(cls, stated or self._kind_of_all([member.value for member in cls]))
         return self._for_record(cls) if is_dataclass(cls) else None
 
-    def _one_level_in(self, kind: Kind[Any]) -> Kind[Any] | None:
+    def _one_level_in(self, kind: AnyKind) -> AnyKind | None:
         """Return the kind of a list's items, if they are not lists themselves."""
         if kind.depth == 0:
             raise KindError(f"a list cannot be stored as {kind.label}")
         return kind.element if kind.depth == 1 else None
 
-    def _kind_of_all(self, values: Sequence[object]) -> Kind[Any]:
+    def _kind_of_all(self, values: Sequence[object]) -> AnyKind:
         kinds = [self._kinds.elements.get(cls) for cls in set(map(type, values))]
         if len(kinds) != 1 or kinds[0] is None:
             raise KindError(f"no one kind holds {short_repr(values)}")
@@ -93,7 +93,7 @@ def flattened(error: GeAttrError, place: str) -> list[GeAttrError]:
     return [each.at(place) for each in errors]
 
 
-def _sized_int(width: IntWidth, kind: Kind[Any]) -> Codec:
+def _sized_int(width: IntWidth, kind: AnyKind) -> Codec:
     low = -(2 ** (width.bits - 1)) if width.signed else 0
     label = f"{'' if width.signed else 'u'}int{width.bits}"
     check = IntKind(label, low=low, high=low + 2**width.bits - 1).encode
@@ -107,7 +107,7 @@ def _sized_int(width: IntWidth, kind: Kind[Any]) -> Codec:
     return Codec(kind, check, check)
 
 
-def _by_stored_form(values: Iterable[object], kind: Kind[Any]) -> Mapping[object, object]:
+def _by_stored_form(values: Iterable[object], kind: AnyKind) -> Mapping[object, object]:
     """Map what each choice is stored as to the choice. As a float32, 0.1 is no longer 0.1."""
     choices: dict[object, object] = {}
     for value in values:
@@ -116,7 +116,7 @@ def _by_stored_form(values: Iterable[object], kind: Kind[Any]) -> Mapping[object
     return choices
 
 
-def _literal(values: Sequence[object], kind: Kind[Any]) -> Codec:
+def _literal(values: Sequence[object], kind: AnyKind) -> Codec:
     choices = _by_stored_form(values, kind)
 
     def choice(value: object) -> object:
@@ -128,7 +128,7 @@ def _literal(values: Sequence[object], kind: Kind[Any]) -> Codec:
     return Codec(kind, choice, choice)
 
 
-def _enum(enum: type[Enum], kind: Kind[Any]) -> Codec:
+def _enum(enum: type[Enum], kind: AnyKind) -> Codec:
     values = _by_stored_form([member.value for member in enum], kind)
 
     def load(stored: object) -> Enum:
@@ -145,7 +145,7 @@ def _enum(enum: type[Enum], kind: Kind[Any]) -> Codec:
     return Codec(kind, load, dump)
 
 
-def _sequence(kind: Kind[Any], element: Codec, container: type, length: int | None) -> Codec:
+def _sequence(kind: AnyKind, element: Codec, container: type, length: int | None) -> Codec:
     if container is list and element.load is None:
         return Codec(kind)
 

@@ -20,14 +20,25 @@ from typing import (
     get_type_hints,
 )
 
+from google.protobuf.message import Message
+
 from geattr._errors import GeAttrError, KindError, RecordError, wrong_type
-from geattr._records.codecs import Codec, Codecs, flattened
-from geattr.runtime import NO_DEFAULT, Attrs, Container, Prepared, check_key, container_of, place_of
+from geattr._records.codecs import Codec, Codecs, Convert, flattened
+from geattr.runtime import (
+    NO_DEFAULT,
+    Attrs,
+    Container,
+    MessageKind,
+    Prepared,
+    check_key,
+    container_of,
+    place_of,
+)
 
 _RecordT = TypeVar("_RecordT")
 
 # Called as a generated getter is, with an attribute map, a key and a default.
-_Getter = Callable[[Attrs, str, object], Any]
+_Getter = Callable[[Attrs, str, object], object]
 
 
 class _Field(NamedTuple):
@@ -68,13 +79,13 @@ class Plan(Generic[_RecordT]):
             if parameter.kind is parameter.POSITIONAL_OR_KEYWORD
         ]
 
-    def _plan_field(self, field: dataclasses.Field[Any], hint: Any) -> _Field:
+    def _plan_field(self, field: dataclasses.Field[object], hint: object) -> _Field:
         key = field.metadata.get("key", field.name)
         check_key(key)
         if any(key == earlier.key for earlier in self._fields):
             raise KindError(f"an earlier field has the key {key!r} too")
 
-        default: Any = NO_DEFAULT if field.default is dataclasses.MISSING else field.default
+        default: object = NO_DEFAULT if field.default is dataclasses.MISSING else field.default
         factory = None if field.default_factory is dataclasses.MISSING else field.default_factory
         optional = get_origin(hint) in (Union, UnionType) and NoneType in get_args(hint)
         if optional and len(get_args(hint)) == 2:
@@ -90,8 +101,8 @@ class Plan(Generic[_RecordT]):
         return _Field(field.name, key, codec, get, default, optional and default is None)
 
     def _nested(self, cls: type) -> Codec:
-        kind: Any = self._schema.kinds.by_name.get("NAMED_ATTRS")
-        if kind is None:
+        kind = self._schema.kinds.by_name.get("NAMED_ATTRS")
+        if not isinstance(kind, MessageKind):
             raise KindError("the schema has no NAMED_ATTRS kind to hold a nested record")
         named_attrs = kind.python_type
 
@@ -103,7 +114,7 @@ class Plan(Generic[_RecordT]):
 
         return Codec(kind, lambda message: plan_for(cls, named_attrs).read(message), dump)
 
-    def read(self, message: Any) -> _RecordT:
+    def read(self, message: Message) -> _RecordT:
         """Return a record of the attributes of `message`."""
         attrs = self._container.open(message)
         values: list[object] = []
@@ -119,7 +130,7 @@ class Plan(Generic[_RecordT]):
             return self._cls(*values)
         return self._cls(**dict(zip(self._names, values, strict=True)))
 
-    def write(self, message: Any, record: object) -> None:
+    def write(self, message: Message, record: object) -> None:
         """Store a record's fields as attributes of `message`, all or nothing."""
         if not isinstance(record, self._cls):
             raise wrong_type(self._cls.__name__, record)
@@ -150,7 +161,7 @@ class Plan(Generic[_RecordT]):
         return self._schema.writer.prepare(dump(value) if dump else value, current, kind)
 
 
-def _annotation(cls: type, field: dataclasses.Field[Any]) -> Any:
+def _annotation(cls: type, field: dataclasses.Field[object]) -> object:
     """Resolve one field's annotation, in the scope of the class that declares it."""
     owner = next(base for base in cls.__mro__ if field.name in inspect.get_annotations(base))
     module = vars(sys.modules[owner.__module__]) if owner.__module__ in sys.modules else {}
@@ -164,7 +175,7 @@ def _annotation(cls: type, field: dataclasses.Field[Any]) -> Any:
 
 
 def _converting(
-    get: _Getter, load: Callable[[Any], object] | None, factory: Callable[[], object] | None
+    get: _Getter, load: Convert | None, factory: Callable[[], object] | None
 ) -> _Getter:
     def get_converted(attrs: Attrs, key: str, default: object) -> object:
         if key not in attrs:

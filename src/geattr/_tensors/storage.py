@@ -22,7 +22,7 @@ from geattr._tensors.shapes import origin_shape_of, shape_of, size_in_bytes
 from geattr._tensors.tiles import TILE_ROWS, Nchw
 
 _EARLY_PADDING = 32  # Early compilers added this many bytes to some weights.
-_QUANTISED_RATIOS = (4, 8, 16)  # Of a FLOAT's size to 8, 4 and 2 bits.
+_QUANTISED_RATIOS = (4, 8, 16)  # How many times smaller a FLOAT gets as 8, 4 or 2 bits.
 _FULLY_CONNECTED = ("FullConnection", "FullyConnection")
 _GROUP_KEYS = ("group", "groups")
 

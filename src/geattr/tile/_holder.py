@@ -40,8 +40,8 @@ class AttrHolder(BaseHolder):
     Storing a key replaces its value, whatever it was.
     """
 
-    def __init__(self, values: Mapping[str, Any] | None = None) -> None:
-        self._store: dict[str, Any] = {}
+    def __init__(self, values: Mapping[str, object] | None = None) -> None:
+        self._store: dict[str, object] = {}
         self.update(values or {})
 
     def __copy__(self) -> AttrHolder:
@@ -54,7 +54,7 @@ class AttrHolder(BaseHolder):
             return self._store[key]
         raise self._missing(key)
 
-    def __setitem__(self, key: str, value: Any) -> None:
+    def __setitem__(self, key: str, value: object) -> None:
         self._store[key] = self._for_key(self._prepare, key, value)
 
     def __delitem__(self, key: str) -> None:
@@ -79,7 +79,7 @@ class AttrHolder(BaseHolder):
     def get_as(self, key: str, cls: type[_T]) -> _T: ...
     @overload
     def get_as(self, key: str, cls: type[_T], default: _DefaultT) -> _T | _DefaultT: ...
-    def get_as(self, key: str, cls: type[Any], default: object = NO_DEFAULT) -> object:
+    def get_as(self, key: str, cls: type, default: object = NO_DEFAULT) -> object:
         """Return a value of exactly that type, such as `float` or `list[int]`, live."""
         if default is not NO_DEFAULT and key not in self:
             return default
@@ -89,10 +89,10 @@ class AttrHolder(BaseHolder):
             raise wrong_type(expected, value).at(self._place(key))
         return value
 
-    def _prepare(self, key: str, value: Any) -> Any:
+    def _prepare(self, key: str, value: object) -> object:
         return value
 
-    def _prepare_copy(self, key: str, source: Mapping[str, Any], *, replacing: bool) -> Any:
+    def _prepare_copy(self, key: str, source: Mapping[str, object], *, replacing: bool) -> object:
         try:
             return copy.deepcopy(source[key])
         except RecursionError:
@@ -100,17 +100,17 @@ class AttrHolder(BaseHolder):
         except TypeError as error:
             raise KindError(f"cannot be copied: {error}") from None
 
-    def _prepare_json(self, key: str, data: object) -> Any:
+    def _prepare_json(self, key: str, data: object) -> object:
         return from_json_data(data, _own_type_from_json)
 
-    def _commit(self, prepared: Mapping[str, Any]) -> None:
+    def _commit(self, prepared: Mapping[str, object]) -> None:
         self._store.update(prepared)
 
     def _json_of(self, key: str) -> object:
         return to_json_data(self._store[key], _own_type_to_json)
 
 
-def _is_exactly(value: Any, cls: Any) -> bool:
+def _is_exactly(value: Any, cls: object) -> bool:
     origin, arguments = get_origin(cls), get_args(cls)
     if origin in (Union, UnionType):
         return any(_is_exactly(value, option) for option in arguments)

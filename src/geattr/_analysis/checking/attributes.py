@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from geattr._analysis.checking.constants import check_size
 from geattr._analysis.checking.descriptors import check_formats
@@ -12,12 +12,11 @@ from geattr._analysis.checking.ports import PORT_KEYS, check_ports
 from geattr._generated import keys
 from geattr._generated.ge.messages import GraphDef, NamedAttrs, TensorDef, TensorDescriptor
 from geattr._graph import CONST_TYPES, is_a
-from geattr.runtime import ListKind
+from geattr.runtime import AnyKind, ListKind
 
 if TYPE_CHECKING:
     from geattr._analysis.checking.context import Context
     from geattr._generated.ge.messages import AttrDef, ModelDef, OpDef
-    from geattr.runtime import Kind
 
 _UNTAGGED_BY_TORCHAIR = (
     keys.OUTPUT_DTYPES,
@@ -39,9 +38,9 @@ class AttributeRules:
         self._sound_descriptors: set[bytes] = set()
         self._on_graph = on_graph
 
-    def check_holder(self, holder: ModelDef | GraphDef) -> list[Finding]:
+    def check_owner(self, owner: ModelDef | GraphDef) -> list[Finding]:
         """Check a model's or a graph's own attributes."""
-        return [*self._check_all(holder.attr), *self._check_groups(holder)]
+        return [*self._check_all(owner.attr), *self._check_groups(owner)]
 
     def check_op(self, op: OpDef) -> list[Finding]:
         """Check an op's attributes and descriptors."""
@@ -86,10 +85,8 @@ class AttributeRules:
         """GE reads a descriptor's origin shape by name, and writes it with no tag."""
         return keys.ORIGIN_SHAPE.kind.holds(attr) or self._reader.is_empty(attr)
 
-    def _check_groups(
-        self, holder: ModelDef | GraphDef | OpDef | TensorDescriptor
-    ) -> list[Finding]:
-        if holder.HasField("attr_groups") and holder.attr_groups.other_group_def.attr:
+    def _check_groups(self, owner: ModelDef | GraphDef | OpDef | TensorDescriptor) -> list[Finding]:
+        if owner.HasField("attr_groups") and owner.attr_groups.other_group_def.attr:
             return [self._context.loss("attr_groups.other_group_def", "GE drops these attributes")]
         return []
 
@@ -109,7 +106,7 @@ class AttributeRules:
         return []
 
     def _check_list(
-        self, key: str, attr: AttrDef, kind: Kind[Any] | None, is_nested: bool
+        self, key: str, attr: AttrDef, kind: AnyKind | None, is_nested: bool
     ) -> Finding | None:
         stored = attr.list
         if not stored.val_type:

@@ -32,9 +32,9 @@ def check(file: AnyModelFile, ops: ModuleType | None = None) -> list[Finding]:
         graphs = model.graph[:]
         # The graphs that attributes hold join the list as they are met.
         attributes = AttributeRules(context, on_graph=graphs.append)
-        findings += attributes.check_holder(model)
+        findings += attributes.check_owner(model)
         for graph in graphs:
-            findings += placed(attributes.check_holder(graph), graph.name)
+            findings += placed(attributes.check_owner(graph), graph.name)
             findings += check_edges(context, graph)
             for op in graph.op[:]:
                 if found := attributes.check_op(op) + prototypes.check_op(op):

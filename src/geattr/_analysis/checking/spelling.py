@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from itertools import takewhile
 
 _WORD = re.compile("[a-z]+")
-_SHORT = 2  # Any two names this short are a slip apart.
+_SHORT = 2  # Names of this length or less would all count as slips for each other.
 
 
 def near_miss(name: str, known: Iterable[str]) -> str | None:

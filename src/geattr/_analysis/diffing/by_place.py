@@ -31,6 +31,16 @@ def match_by_place(
     return _Matcher(_Side(old, generated), _Side(new, generated)).match()
 
 
+class _Neighbour(NamedTuple):
+    """An edge between an op and a paired op."""
+
+    is_source: bool
+    """Whether the paired op is the edge's source."""
+    name: str
+    output: int
+    input: int
+
+
 class _Use(NamedTuple):
     """An edge, as its source sees it."""
 
@@ -76,13 +86,13 @@ class _Side:
         """Return what two ops must have in common to be paired under different numbers."""
         return self.ops[name].type, without_counters(name)
 
-    def surroundings(self, name: str) -> frozenset[tuple[str, str, int, int]]:
+    def surroundings(self, name: str) -> frozenset[_Neighbour]:
         """Return an op's edges from and to paired ops, in terms that both sides share."""
-        edges = [("from", link.source.op, link) for link in self.links[name]]
-        edges += [("to", use.target, use.link) for use in self.uses[name]]
+        edges = [(True, link.source.op, link) for link in self.links[name]]
+        edges += [(False, use.target, use.link) for use in self.uses[name]]
         return frozenset(
-            (direction, self.placed[other], link.source.output, link.input)
-            for direction, other, link in edges
+            _Neighbour(is_source, self.placed[other], link.source.output, link.input)
+            for is_source, other, link in edges
             if other in self.placed
         )
 

@@ -17,7 +17,8 @@ if TYPE_CHECKING:
     from geattr._files import AnyModelFile
     from geattr._formats import Header, Partition
 
-# Where a header keeps the file's length, for each width of table. It only follows the rest.
+# Where a header keeps the file's length, for each width of table. The length is not compared,
+# since it changes only when some other part of the file does.
 _LENGTH_BYTES = {32: [*range(76, 80)], 64: [*range(76, 80), *range(184, 192)]}
 
 

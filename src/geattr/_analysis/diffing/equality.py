@@ -5,7 +5,6 @@ from __future__ import annotations
 import copy
 import operator
 from collections.abc import Callable, Iterable, Sized
-from typing import Any
 
 from google.protobuf.message import Message
 
@@ -26,7 +25,7 @@ def _same_wire_form(old: Message, new: Message) -> bool:
 
 _PROTOBUF_TELLS_ZEROS_APART = AttrDef(f=0.0) != AttrDef(f=-0.0)
 
-identical: Callable[[Any, Any], bool] = (
+identical: Callable[[Message, Message], bool] = (
     operator.eq if _PROTOBUF_TELLS_ZEROS_APART else _same_wire_form
 )
 """If it is true of two messages, then nothing in them differs. If it is false, look inside."""

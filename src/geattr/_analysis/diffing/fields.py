@@ -57,7 +57,7 @@ class FieldComparer:
     def report(self, kind: ChangeKind, path: str, old: object, new: object) -> None:
         """Record one change."""
         fields = kind, self._graph, self._op, path, old, new, self._op_type, self._old_op
-        self._files.changes.append(tuple.__new__(Change, fields))  # A sixth of Change(...)'s time.
+        self._files.changes.append(tuple.__new__(Change, fields))  # Six times as fast as Change().
 
     def messages(self, path: str, old: Any, new: Any) -> None:
         """Compare two messages of one type, except for their lists of graphs and of ops."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from geattr._analysis.diffing.changes import Change, kind_of_change
 from geattr._paths import key_step
@@ -12,6 +12,12 @@ from geattr._paths import key_step
 if TYPE_CHECKING:
     from geattr._files import AnyModelFile
     from geattr._formats import Omissions
+
+
+class _Where(NamedTuple):
+    graph: str | None
+    op: str | None
+    path: str
 
 
 def compare_unknowns(old: AnyModelFile, new: AnyModelFile) -> Iterator[Change]:
@@ -22,22 +28,21 @@ def compare_unknowns(old: AnyModelFile, new: AnyModelFile) -> Iterator[Change]:
         (g.name, op.name): op.type for file in (old, new) for g in file.graphs() for op in g.op
     }
     before, after = _unknown_texts(old, new), _unknown_texts(new, new)
-    for graph, op, path in before | after:
-        left, right = before.get((graph, op, path)), after.get((graph, op, path))
+    for where in before | after:
+        left, right = before.get(where), after.get(where)
         if left != right:
             texts = left and " ".join(left), right and " ".join(right)
-            op_type = types.get((graph, op))
-            yield Change(kind_of_change(left, right), graph, op, path, *texts, op_type)
+            op_type = types.get((where.graph, where.op))
+            yield Change(kind_of_change(left, right), *where, *texts, op_type)
 
 
-def _unknown_texts(
-    file: AnyModelFile, new: AnyModelFile
-) -> dict[tuple[str | None, str | None, str], list[str]]:
+def _unknown_texts(file: AnyModelFile, new: AnyModelFile) -> dict[_Where, list[str]]:
     """Group the texts by graph, op and path. The root graph goes by its name in the `new` file."""
     root_names: dict[str | None, str] = {file.model.graph[0].name: new.model.graph[0].name}
     texts = defaultdict(list)
     for each in file.unknowns:
-        texts[root_names.get(each.graph, each.graph), each.op, each.local_path].append(each.text)
+        graph = root_names.get(each.graph, each.graph)
+        texts[_Where(graph, each.op, each.local_path)].append(each.text)
     return dict(texts)
 
 

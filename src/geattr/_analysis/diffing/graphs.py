@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from itertools import zip_longest
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from google.protobuf.message import Message
 
@@ -50,7 +50,7 @@ class GraphComparer:
         self._compares_data = not ignored.any_of("attr", "value", "data")
 
     @cached_property
-    def can_skip(self) -> Callable[[Any, Any], bool]:
+    def can_skip(self) -> Callable[[Message, Message], bool]:
         """Whether two messages need no closer look.
 
         Identical ones do if they hold a graph with a constant whose data is kept somewhere else.

@@ -79,7 +79,7 @@ def _outputs_of(net_output: OpDef, names: list[str], is_compiled: bool) -> list[
         source = sources[index] if index < len(sources) else edge
         if len(names) == len(ports):
             name = names[index]
-            name = name if ":" in name or source is None else f"{name}:{source.output}"
+            name = name if ":" in name or source is None else str(Port(name, source.output))
         elif is_compiled and source:
             name = f"output_{index}_{source.op}_{source.output}"
         else:

@@ -17,7 +17,7 @@ from geattr._generated import keys
 from geattr._generated.ge.kinds import TENSOR
 from geattr._generated.ge.messages import OpDef
 from geattr._generated.ge.value import AttrValue
-from geattr._graph import Edge, control_inputs, data_inputs
+from geattr._graph import Edge, Port, control_inputs, data_inputs
 from geattr._prototypes import meant_data_type
 from geattr._tensors import recorded, shape_of, size_in_bytes
 
@@ -83,7 +83,7 @@ def describe_op(
         op.type,
         inputs=[tensor_info(str(port or ""), desc) for port, desc in inputs],
         control_inputs=control_inputs(op),
-        outputs=[tensor_info(f"{op.name}:{n}", desc) for n, desc in enumerate(op.output_desc)],
+        outputs=[tensor_info(str(Port(op.name, n)), desc) for n, desc in enumerate(op.output_desc)],
         subgraphs=op.subgraph_name[:],
         attrs={key: AttrValue.view(op.attr[key]) for key in attr_keys},
         consumers=None if edges is None else _consumers(edges),

@@ -6,7 +6,7 @@ The same ones come up again and again, so each is expanded once and then looked 
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, MutableSequence, Sequence
 from contextlib import suppress
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
@@ -162,7 +162,7 @@ class _Expander:
                 self._spend(sum(map(len, expanded)))
                 descriptors[:] = expanded
 
-    def _expand_map(self, entries: Any) -> None:
+    def _expand_map(self, entries: MutableSequence[bytes]) -> None:
         stored = entries[:]
         found = [*map(self._expanded_entry, stored)]
         expanded = [*filter(None, found)]

@@ -9,7 +9,7 @@ _LONGEST_BLOCK = 1 << 12
 _MOST_BLOCKS = 1 << 12
 """When one type has remembered this many blocks, it forgets them. That bounds the memory."""
 
-# Time is counted in bytes of text that could have been read in it.
+# These are amounts of time, whose unit is the time that one byte of text takes to read.
 _FIRST_CREDIT = 10_000
 _COST_OF_A_MISS = 100
 

@@ -17,6 +17,7 @@ from geattr._formats.binary import (
     unknown_fields,
 )
 from geattr._formats.interface import Contents, Draft, Format, StoredModel
+from geattr._formats.scalars import inner_type
 from geattr._formats.text.root import DOMI_FIELDS, OLDER_SCHEMA, first_field, is_bare_graph
 from geattr._formats.text.writer import write_text
 
@@ -53,7 +54,7 @@ def _read(file: Stretch, model_class: type[ModelDef]) -> Contents:
     )
     reader, root = TextReader(), model_class.DESCRIPTOR
     if style.bare_graph:
-        wire = model_of_graph(reader.read(text, root.fields_by_name["graph"].message_type))
+        wire = model_of_graph(reader.read(text, inner_type(root, "graph")))
     else:
         wire = reader.read(text, root)
     del text  # It is the largest thing in memory, and the model is about to need room.

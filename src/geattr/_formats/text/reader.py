@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import io
 from collections.abc import Iterator
-from typing import Any
+
+from google.protobuf.descriptor import Descriptor
 
 from geattr._errors import FormatError
 from geattr._formats.binary import too_deep
@@ -29,7 +30,7 @@ class TextReader:
         self.comment_lines: list[int] = []
         """The lines of the last text that have a comment."""
 
-    def read(self, text: bytes, descriptor: Any) -> bytes:
+    def read(self, text: bytes, descriptor: Descriptor) -> bytes:
         """Return the wire bytes of one message's fields, with the marks of `unknowns` in them."""
         source = _Source(text, self.unknowns)
         self.comment_lines = source.comment_lines
@@ -149,7 +150,7 @@ class _Source:
                 raise self.error(f"{field.name!r} takes one value, not a list")
             if not (field.message_type or line.endswith(b": []")):
                 raise self.error(f'expected ":" after {field.name!r}')
-            return b"", 0, 0, None
+            return b"", 0, 0, None  # An empty list adds no bytes, and sets no field.
         if field.message_type:
             raise self.error(f'expected "{{" after {field.name!r}')
         scalar = message.scalars[name]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
@@ -14,7 +14,12 @@ from geattr._formats.text.strings import quote
 from geattr._wire import is_repeated
 
 Write = Callable[[bytes], object]
-_Printer = Callable[[Any, Write], object]
+
+_FieldValue: TypeAlias = Any
+"""What protobuf's reflection gives for a field. The field's descriptor says what it is."""
+
+_Printer = Callable[[_FieldValue, Write], object]
+_Speller = Callable[[_FieldValue], bytes]
 
 _MEMORY = 1 << 25
 """How many bytes of text are remembered before all are forgotten."""
@@ -46,12 +51,12 @@ def _double(number: float) -> bytes:
     return short if math.isnan(number) or float(short) == number else b"%.17g" % number
 
 
-def _speller(field: FieldDescriptor) -> Callable[[Any], bytes]:
+def _speller(field: FieldDescriptor) -> _Speller:
     if field.enum_type:
         # Backwards, so that the first of two names for one number is the one that stays.
         names = {value.number: value.name.encode() for value in reversed(field.enum_type.values)}
         return lambda number: names.get(number) or b"%d" % number
-    spellers: dict[int, Callable[[Any], bytes]] = {
+    spellers: dict[int, _Speller] = {
         FieldDescriptor.TYPE_BYTES: quote,
         FieldDescriptor.TYPE_STRING: lambda text: quote(text.encode()),
         FieldDescriptor.TYPE_BOOL: lambda flag: b"true" if flag else b"false",
@@ -98,7 +103,7 @@ class _Writer:
         if not is_repeated(field):
             return block
 
-        def blocks(messages: Any, write: Write) -> None:
+        def blocks(messages: Sequence[Message], write: Write) -> None:
             for message in messages[:]:
                 block(message, write)
 
@@ -131,7 +136,7 @@ class _Writer:
         openers: dict[object, bytes] = {}
         self._memos.append(openers)
 
-        def entries(values: Any, write: Write) -> None:
+        def entries(values: Mapping[str | int, object], write: Write) -> None:
             for key in sorted(values):
                 if (opener := openers.get(key)) is None:
                     opener = openers[key] = opening % spell_key(key)

@@ -5,12 +5,15 @@ from __future__ import annotations
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from geattr._data_type import DataType
 from geattr._errors import KindError
 from geattr._tensors.data_types import STORED_AS, require_data_type
 
 Dtype: TypeAlias = "np.dtype[Any]"
+AnyArray: TypeAlias = "NDArray[Any]"
+"""An array whose dtype is known only at run time."""
 
 _EQUIVALENTS = {
     DataType.FLOAT: "float32",

@@ -4,23 +4,23 @@ from __future__ import annotations
 
 import zipfile
 from collections.abc import Iterable
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geattr._errors import FormatError
+from geattr._tensors.arrays.dtypes import AnyArray
 
 # NumPy would save the types of ml_dtypes as raw bytes. Each fits one of these without loss.
 _WIDER_TYPES = (np.uint8, np.int8, np.float32, np.complex64)
 
 
-def write_npy(file: IO[bytes], array: NDArray[Any]) -> None:
+def write_npy(file: IO[bytes], array: AnyArray) -> None:
     """Write one array. A type that NumPy itself lacks is widened, which changes no value."""
     np.lib.format.write_array(file, _in_a_plain_type(array), allow_pickle=False)
 
 
-def write_npz(file: IO[bytes], arrays: Iterable[tuple[str, NDArray[Any]]]) -> None:
+def write_npz(file: IO[bytes], arrays: Iterable[tuple[str, AnyArray]]) -> None:
     """Write named arrays. Unlike `numpy.savez`, it takes any name, and holds one at a time."""
     with zipfile.ZipFile(file, "w") as archive:
         for name, array in arrays:
@@ -28,7 +28,7 @@ def write_npz(file: IO[bytes], arrays: Iterable[tuple[str, NDArray[Any]]]) -> No
                 write_npy(member, array)
 
 
-def _in_a_plain_type(array: NDArray[Any]) -> NDArray[Any]:
+def _in_a_plain_type(array: AnyArray) -> AnyArray:
     if array.dtype == object:
         if any(string.endswith(b"\0") for string in array.flat):
             raise FormatError("a string ends with a NUL, which an .npy file would drop")

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from geattr._data_type import DataType
 from geattr._errors import FormatError, short_repr
 from geattr._generated.ge.messages import OpDef, TensorDef, TensorDescriptor
-from geattr._tensors.arrays.dtypes import numpy_dtype
+from geattr._tensors.arrays.dtypes import AnyArray, numpy_dtype
 from geattr._tensors.arrays.untiling import to_origin
 from geattr._tensors.storage import require_stored_form
 from geattr._tensors.strings import unpack_strings
@@ -42,7 +42,7 @@ def to_array(
 
 def described_array(
     desc: TensorDescriptor, data: bytes | memoryview, original: bool, consumers: Iterable[OpDef]
-) -> NDArray[Any]:
+) -> AnyArray:
     """Like `to_array`, for a descriptor that is in no tensor. It may be of any schema."""
     form = require_stored_form(
         desc, len(data) if isinstance(data, bytes) else data.nbytes, consumers
@@ -55,7 +55,7 @@ def described_array(
     return array
 
 
-def stored_array(data: bytes | memoryview, data_type: DataType, shape: list[int]) -> NDArray[Any]:
+def stored_array(data: bytes | memoryview, data_type: DataType, shape: list[int]) -> AnyArray:
     """Return the start of the data as an array. Elements of less than a byte get one each."""
     dtype, bits = _dtype_of(data_type), data_type.bits
     strings = unpack_strings(bytes(data), math.prod(shape)) if bits is None else None

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from geattr._errors import FormatError, short_repr
 from geattr._generated.ge.messages import TensorDescriptor
 from geattr._tensors import tiles
+from geattr._tensors.arrays.dtypes import AnyArray
 from geattr._tensors.formats import format_of, groups_of, origin_format_of, primary_format_of
 from geattr._tensors.shapes import origin_shape_of, shape_of
 from geattr._tensors.storage import StoredForm
@@ -24,7 +23,7 @@ _UNTILED_FORMATS = (*_AXIS_ORDERS, "ND", "RESERVED", "")
 _TILED_FORMATS = ("NC1HWC0", "FRACTAL_Z", "FRACTAL_NZ")
 
 
-def to_origin(stored: NDArray[Any], desc: TensorDescriptor, form: StoredForm) -> NDArray[Any]:
+def to_origin(stored: AnyArray, desc: TensorDescriptor, form: StoredForm) -> AnyArray:
     """Return the array of a stored form in the descriptor's origin shape and format."""
     layout = primary_format_of(desc)
     if layout in _UNTILED_FORMATS:
@@ -39,7 +38,7 @@ def to_origin(stored: NDArray[Any], desc: TensorDescriptor, form: StoredForm) ->
     return _from_tiled(stored, desc, shape, origin_format_of(desc) or "ND")
 
 
-def _from_untiled(stored: NDArray[Any], desc: TensorDescriptor) -> NDArray[Any]:
+def _from_untiled(stored: AnyArray, desc: TensorDescriptor) -> AnyArray:
     order, origin_order = primary_format_of(desc), origin_format_of(desc) or "ND"
     shape = origin_shape_of(desc) or None  # Early files write an empty one when there is none.
     is_reordered = order in _AXIS_ORDERS and sorted(order) == sorted(origin_order)
@@ -55,8 +54,8 @@ def _from_untiled(stored: NDArray[Any], desc: TensorDescriptor) -> NDArray[Any]:
 
 
 def _from_tiled(
-    stored: NDArray[Any], desc: TensorDescriptor, shape: list[int], origin_format: str
-) -> NDArray[Any]:
+    stored: AnyArray, desc: TensorDescriptor, shape: list[int], origin_format: str
+) -> AnyArray:
     layout, groups = primary_format_of(desc), groups_of(desc)
     if stored.ndim < 4 or not stored.shape[-1] or min(shape, default=0) < 0:
         raise _misfit(stored, desc, shape)
@@ -98,19 +97,19 @@ def _readings(shape: Sequence[int], origin_format: str) -> list[Nchw]:
     ]
 
 
-def _undo_nc1hwc0(stored: NDArray[Any], dims: Nchw) -> NDArray[Any]:
+def _undo_nc1hwc0(stored: AnyArray, dims: Nchw) -> AnyArray:
     n, c1, h, w, c0 = stored.shape
     return stored.transpose(0, 1, 4, 2, 3).reshape(n, c1 * c0, h, w)[:, : dims.c]
 
 
-def _undo_fractal_nz(stored: NDArray[Any], shape: list[int]) -> NDArray[Any]:
+def _undo_fractal_nz(stored: AnyArray, shape: list[int]) -> AnyArray:
     *batch, tiles_across, tiles_down, tile_rows, c0 = stored.shape
     *_, rows, columns = tiles.as_matrices(shape)
     padded = np.moveaxis(stored, -4, -2).reshape(*batch, tiles_down * tile_rows, tiles_across * c0)
     return np.ascontiguousarray(padded[..., :rows, :columns]).reshape(shape)
 
 
-def _undo_fractal_z(stored: NDArray[Any], dims: Nchw, groups: int) -> NDArray[Any]:
+def _undo_fractal_z(stored: AnyArray, dims: Nchw, groups: int) -> AnyArray:
     n, c, h, w = dims
     _, n1, n0, c0 = stored.shape
     merged, group_n = tiles.groups_per_block(dims, c0, groups), n // groups
@@ -131,7 +130,7 @@ def _undo_fractal_z(stored: NDArray[Any], dims: Nchw, groups: int) -> NDArray[An
     return nchw
 
 
-def _nonzero_bytes(array: NDArray[Any]) -> int:
+def _nonzero_bytes(array: AnyArray) -> int:
     return int(np.count_nonzero(array.view(np.uint8)))
 
 
@@ -139,6 +138,6 @@ def _without_ones(shape: Sequence[int]) -> list[int]:
     return [length for length in shape if length != 1]
 
 
-def _misfit(stored: NDArray[Any], desc: TensorDescriptor, shape: list[int]) -> FormatError:
+def _misfit(stored: AnyArray, desc: TensorDescriptor, shape: list[int]) -> FormatError:
     found = f"{format_of(desc)} {list(stored.shape)}".strip()
     return FormatError(f"cannot tell how {found} was made from the shape {short_repr(shape)}")

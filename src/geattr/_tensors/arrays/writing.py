@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from geattr._data_type import DataType
 from geattr._errors import KindError, RangeError, short_repr, wrong_type
 from geattr._generated.ge.messages import TensorDef
-from geattr._tensors.arrays.dtypes import Dtype, data_type_for, numpy_dtype
+from geattr._tensors.arrays.dtypes import AnyArray, Dtype, data_type_for, numpy_dtype
 from geattr._tensors.data_types import require_data_type, set_data_type
 from geattr._tensors.formats import set_format
 from geattr._tensors.strings import pack_strings
 
 _STRING_KINDS = ("S", "U", "T")  # NumPy's codes for bytes, text, and text of any length.
-_LARGEST_EXACT_INT = 2**53  # In a float64.
+_LARGEST_EXACT_INT = 2**53  # A float64 holds every int up to this one.
 
 
 class _Blank(NamedTuple):
@@ -69,7 +69,7 @@ def _blank(dtype: Dtype, data_type: DataType | None) -> _Blank:
     return _Blank(tensor.SerializeToString(), data_type.bits)
 
 
-def _exact_array(given: ArrayLike) -> NDArray[Any]:
+def _exact_array(given: ArrayLike) -> AnyArray:
     """Return `np.asarray(given)`, unless that would lose something."""
     if _has_masked_element(given):
         raise RangeError("a tensor cannot hold masked elements; fill them first, with `filled`")
@@ -91,7 +91,7 @@ def _has_masked_element(given: object) -> bool:
     return may_nest and any(map(_has_masked_element, given))
 
 
-def _refuse_rounded_ints(given: ArrayLike, values: NDArray[Any]) -> None:
+def _refuse_rounded_ints(given: ArrayLike, values: AnyArray) -> None:
     """NumPy makes floats of ints that are mixed with floats, or that no one int type holds."""
     large = abs(values) >= _LARGEST_EXACT_INT
     if large.any():
