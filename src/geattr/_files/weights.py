@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from geattr._errors import FormatError, GeAttrError
 from geattr._files.constants import (
@@ -28,11 +28,10 @@ from geattr.runtime import place_of
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from numpy.typing import NDArray
-
     from geattr._files.ownership import Origin, Ownership
     from geattr._formats import Omissions
     from geattr._generated.ge.messages import OpDef, TensorDef
+    from geattr._tensors.arrays import AnyArray
 
 _NOT_IN_FILE = "its data is not in this file"
 
@@ -85,7 +84,7 @@ class Weights:
             found = self.find(op)
             return found if isinstance(found, bytes) else found.read()
 
-    def array(self, op: OpDef, readers: Iterable[OpDef], *, original: bool) -> NDArray[Any]:
+    def array(self, op: OpDef, readers: Iterable[OpDef], *, original: bool) -> AnyArray:
         """Return a constant as an array. Some early layouts show only in its readers."""
         from geattr._tensors.arrays import described_array
 

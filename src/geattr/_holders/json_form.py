@@ -11,7 +11,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any, NoReturn
 
 from geattr._errors import FormatError, short_repr
@@ -72,12 +71,14 @@ def to_json_data(
 
 def _encode_text(text: str) -> object:
     """A string read from bytes that are not UTF-8 has a surrogate in place of each bad byte."""
-    with suppress(UnicodeEncodeError):
+    try:
         raw = text.encode("utf-8", "surrogateescape")
         if raw.decode("utf-8", "replace") == text:
             return text
         if raw.decode("utf-8", "surrogateescape") == text:
             return {"$text": to_base64(raw)}
+    except UnicodeEncodeError:
+        pass
     raise FormatError(f"{short_repr(text)} has no JSON form, since it is not text")
 
 

@@ -222,7 +222,7 @@ class AttrHolder(BaseHolder, Generic[_ValueT_co]):
         attrs = self._container.open(self.message)
         return attrs[key] if key in attrs else None
 
-    def _read_as_its_kind(self, key: Any, attr: Message) -> object:
+    def _read_as_its_kind(self, key: Key[_T], attr: Message) -> object:
         kind = kind_of_key(self._schema, key)
         if not kind.holds(attr):
             raise self._schema.reader.mismatch(kind, attr)

@@ -89,11 +89,10 @@ class _RepeatedField(Field):
             return Attributes(attrs.open(message), attrs.schema, message)
         return Elements(getattr(message, self.name), self.kind.element)
 
-    def write(self, message: Message, value: object) -> None:
+    def write(self, message: Any, value: object) -> None:
         encoded = self.kind.encode(value)
         self.reset(message)
-        items = Repeated.of(descriptor_of(type(message)), self.name)
-        self.kind.element.extend(message, items, encoded)
+        self.kind.element.extend(message, Repeated.of(message.DESCRIPTOR, self.name), encoded)
 
 
 class MapField(Field):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from geattr._errors import FormatError, RangeError, short_repr
 
@@ -116,9 +116,9 @@ def to_flat_json(nodes: Nodes) -> list[int | str]:
     return flat
 
 
-def to_nested_json(nodes: Nodes) -> list[Any]:
+def to_nested_json(nodes: Nodes) -> list[object]:
     """Return the form of PyPTO's `DumpJson`."""
-    done: list[list[Any]] = []
+    done: list[list[object]] = []
     for node in reversed(nodes):
         if isinstance(node, Operator):
             done.append([_EXPRESSION, node.opcode.value, *[done.pop() for _ in range(node.arity)]])

@@ -6,14 +6,14 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from geattr._analysis.weights.constants import Constant, find_constants
 from geattr._errors import AmbiguousNameError, FormatError
 from geattr._files import AnyModelFile, const_descriptor, naming, replacing
 
 if TYPE_CHECKING:
-    from numpy.typing import NDArray
+    from geattr._tensors.arrays import AnyArray
 
 
 def save_weights(
@@ -61,7 +61,7 @@ def _keys_for(constants: Sequence[Constant]) -> list[str]:
     return array_keys
 
 
-def _array_of(file: AnyModelFile, constant: Constant, original: bool) -> NDArray[Any]:
+def _array_of(file: AnyModelFile, constant: Constant, original: bool) -> AnyArray:
     from geattr._tensors.arrays import described_array
 
     op, _, consumers = constant
