@@ -75,7 +75,8 @@ def reporting(job: Callable[[], int]) -> int:
     try:
         if not all(map(find_spec, _EXTRA)):
             raise GenerationError(
-                'the generator is not installed; run: pip install "geattr[codegen]"'
+                "the generator needs the extra geattr[codegen]; "
+                'in a clone of geattr, run: pip install ".[codegen]"'
             )
         return job()
     except (GenerationError, OSError) as error:

@@ -46,7 +46,7 @@ class Pb2Modules(Schema):
     def render(self, origin: Origin) -> dict[str, str]:
         imports, hidden = [], {}
         for name, message in self._classes.items():
-            if module := self._home(message):
+            if (module := self._home(message)) and not _misleads_checkers(message.file):
                 imports.append(import_line(module, message.name, name))
             else:
                 hidden[name] = message.full_name
@@ -98,6 +98,19 @@ def importable(folder: Path) -> Iterator[None]:
         yield
     finally:
         sys.path[:] = before
+
+
+def _misleads_checkers(file: FileDescriptor) -> bool:
+    """Return whether a type checker would take the classes of a file's module for variables.
+
+    protoc wrote them so, with `_reflection`, until 3.20. A stub beside the module overrides that.
+    """
+    modules = (vars(module) for name, module in [*sys.modules.items()] if name.endswith("_pb2"))
+    return any(
+        "_reflection" in names and not Path(names["__file__"]).with_suffix(".pyi").exists()
+        for names in modules
+        if names.get("DESCRIPTOR") is file
+    )
 
 
 def _classes_in(module: ModuleType) -> dict[str, Descriptor]:

@@ -10,8 +10,9 @@ import tempfile
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from google.protobuf import descriptor_pb2, descriptor_pool
+from google.protobuf import descriptor_pool
 from google.protobuf.descriptor import Descriptor, FileDescriptor
+from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 
 from .errors import GenerationError
 from .render import Origin, render
@@ -41,9 +42,8 @@ class ProtoFiles(Schema):
             }
         self._serialized = {f.name: f.SerializeToString(deterministic=True) for f in compiled}
         pool: Any = descriptor_pool.DescriptorPool()
-        for serialized in self._serialized.values():
-            pool.AddSerializedFile(serialized)
-        super().__init__([pool.FindFileByName(name) for name in roots])
+        files = {name: pool.AddSerializedFile(data) for name, data in self._serialized.items()}
+        super().__init__([files[name] for name in roots])
         self._modules = {roots[0]: "messages"}
         for file in self.all_files():
             stem = re.sub(r"\W", "_", PurePosixPath(file.name).stem, flags=re.ASCII).lower()
@@ -98,7 +98,7 @@ def _protoc_module(file_name: str) -> str:
     return file_name.removesuffix(".proto").replace("-", "_").replace("/", ".") + "_pb2"
 
 
-def _compile(source: Source, out: Path) -> tuple[list[str], list[Any]]:
+def _compile(source: Source, out: Path) -> tuple[list[str], list[FileDescriptorProto]]:
     """Write stubs to `out`. Return the names of the table's files, and every file's descriptor."""
     paths = [(source.folder / name).resolve() for name in source.proto]
     if absent := [path for path in paths if not path.is_file()]:
@@ -107,13 +107,15 @@ def _compile(source: Source, out: Path) -> tuple[list[str], list[Any]]:
     if absent := [folder for folder in folders if not folder.is_dir()]:
         raise GenerationError(f"[schema] include: there is no folder {absent[0]}")
     folders += [*(path.parent for path in paths), source.folder.resolve()]
+    if split := [folder for folder in folders if os.pathsep in str(folder)]:
+        raise GenerationError(f"protoc cannot read a folder with {os.pathsep!r} in it: {split[0]}")
     roots = [
         next(path.relative_to(top) for top in folders if path.is_relative_to(top)).as_posix()
         for path in paths
     ]
     protoc = [sys.executable, "-m", "grpc_tools.protoc", *(f"-I{top}" for top in folders)]
     run("protoc", [*protoc, *map(str, paths), "--include_imports", f"-o{out / 'set'}"], cwd=out)
-    files = list(descriptor_pb2.FileDescriptorSet.FromString((out / "set").read_bytes()).file)
+    files = list(FileDescriptorSet.FromString((out / "set").read_bytes()).file)
 
     # protoc looks for the stub plugin on PATH, which lacks it unless the environment is activated.
     search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])

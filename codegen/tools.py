@@ -18,7 +18,9 @@ def require(*packages: str) -> None:
     """Refuse to go on without the exact version of each package."""
     if any(_installed(name) != VERSIONS[name] for name in packages):
         pins = " ".join(f"{name}=={VERSIONS[name]}" for name in packages)
-        raise GenerationError(f'this needs {pins}; run: pip install "geattr[codegen]" {pins}')
+        raise GenerationError(
+            f"this needs exact versions of geattr[codegen]'s tools; run: pip install {pins}"
+        )
 
 
 def _installed(package: str) -> str | None:

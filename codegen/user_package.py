@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import keyword
 import shlex
+import sys
+from collections.abc import Collection
 from pathlib import Path
 
 from .errors import GenerationError
@@ -18,9 +20,7 @@ def table_files(table_name: str, out: Path) -> dict[Path, str]:
     source, name = Path(table_name).name, package_name(out)
     origin = Origin(source, shlex.join(["geattr", "generate", "--table", source, "--out", name]))
     package = make_package(table_name, origin)
-    needed = {"geattr", "google", *(module.partition(".")[0] for module in package.source.modules)}
-    if name in needed and not (out.resolve().parent / "__init__.py").exists():
-        raise GenerationError(f"a package named {name} would hide the {name} that it imports")
+    _refuse_to_hide({module.partition(".")[0] for module in package.source.modules}, out)
     try:
         check_imports(package)
     except GenerationError as error:
@@ -34,4 +34,11 @@ def package_name(out: Path) -> str:
     name = out.resolve().name
     if not name.isidentifier() or keyword.iskeyword(name):
         raise GenerationError(f"--out: Python cannot import a package named {name!r}")
+    _refuse_to_hide({"geattr", "google", *sys.stdlib_module_names}, out)
     return name
+
+
+def _refuse_to_hide(modules: Collection[str], out: Path) -> None:
+    folder = out.resolve()
+    if folder.name in modules and not (folder.parent / "__init__.py").exists():
+        raise GenerationError(f"--out: {folder.name} would hide the module of that name")

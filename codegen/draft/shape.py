@@ -98,7 +98,10 @@ def _place_by_tag(shape: Shape, each: FieldDescriptor, tag: str) -> None:
     elif _is_reference(each) and not shape.reference_field:
         shape.reference_field = each.name
     else:
+        assert each.containing_type is not None
         shape.omit[each.name] = f"no value of {shape.type_field} seems to stand for it"
+        if not has_presence(each.containing_type.fields_by_name[shape.type_field]):
+            shape.omit[each.name] += ", except perhaps 0, which reads the same as no value"
 
 
 def _place(shape: Shape, each: FieldDescriptor, value: Descriptor) -> None:

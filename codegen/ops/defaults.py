@@ -105,6 +105,8 @@ def _number(cursor: Cursor) -> int | float:
     )
     if value is None:
         raise cursor.unexpected("a number", token)
+    if negative and token.sort == "number" and "u" in token.text.lower():
+        raise HeaderError(token.line, f"C++ wraps -{token.text} around, since it is unsigned")
     return -value if negative else value
 
 

@@ -1,9 +1,10 @@
-"""Split a C++ header into tokens, leaving out comments and what `#if 0` switches off."""
+"""Split a C++ header into tokens, leaving out comments and what a constant `#if` switches off."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 # A quote or a comment that is never closed still matches, so that no text is scanned twice.
@@ -38,10 +39,62 @@ class HeaderError(Exception):
         self.line, self.problem = line, problem
 
 
+class _Branch(Enum):
+    """The state of one `#if`, at some point before its `#endif`."""
+
+    UNDECIDED = auto()
+    """It depends on macros, so each branch is read."""
+    WAITING = auto()
+    """Each condition so far was false."""
+    TAKEN = auto()
+    """This branch's condition is true."""
+    OVER = auto()
+    """An earlier branch's condition was true."""
+
+
+_CONSTANTS = {
+    "0": _Branch.WAITING,
+    "false": _Branch.WAITING,
+    "1": _Branch.TAKEN,
+    "true": _Branch.TAKEN,
+}
+
+
+class _Conditions:
+    """Follows the directives of a header, to tell which text is switched off."""
+
+    def __init__(self) -> None:
+        self._open: list[_Branch] = []
+        self._off = 0
+
+    @property
+    def switched_off(self) -> bool:
+        return self._off > 0
+
+    def follow(self, directive: str) -> None:
+        name, *words = re.findall(r"\w+|[^\s()]", directive[1:]) or [""]
+        branch = _CONSTANTS.get(" ".join(words), _Branch.UNDECIDED)
+        if name in ("if", "ifdef", "ifndef"):
+            self._enter(branch)
+        elif name in ("elif", "else", "endif") and self._open:
+            earlier = self._leave()
+            if name != "endif":
+                self._enter(_Branch.OVER if earlier in (_Branch.TAKEN, _Branch.OVER) else branch)
+
+    def _enter(self, branch: _Branch) -> None:
+        self._open.append(branch)
+        self._off += branch in (_Branch.WAITING, _Branch.OVER)
+
+    def _leave(self) -> _Branch:
+        branch = self._open.pop()
+        self._off -= branch in (_Branch.WAITING, _Branch.OVER)
+        return branch
+
+
 def tokenize(text: str) -> Iterator[Token]:
-    """Yield the tokens that a compiler would see. Each condition but `#if 0` counts as met."""
+    """Yield the tokens that a compiler might see: all but those that `#if 0` or `#if 1` hides."""
     line, counted = 1, 0
-    depth_switched_off = 0
+    conditions = _Conditions()
     for match in _TOKEN.finditer(text):
         sort = match.lastgroup or ""
         if sort == "comment":
@@ -51,23 +104,11 @@ def tokenize(text: str) -> Iterator[Token]:
         if sort == "unclosed":
             raise HeaderError(line, "this comment is never closed")
         if sort == "directive":
-            depth_switched_off = _depth_after(match[0], depth_switched_off)
-        if not depth_switched_off:
+            conditions.follow(match[0])
+        if not conditions.switched_off:
             yield Token(sort, match[0], line)
-    if depth_switched_off:
-        raise HeaderError(line, "an #if 0 is never closed")
-
-
-def _depth_after(directive: str, depth: int) -> int:
-    """Return how many conditions deep in an `#if 0` the text after a directive is."""
-    words = re.findall(r"\w+|[^\s()]", directive[1:]) or [""]
-    if depth == 0:
-        return 1 if words in (["if", "0"], ["if", "false"]) else 0
-    if words[0] in ("if", "ifdef", "ifndef"):
-        return depth + 1
-    if words[0] == "endif" or (depth == 1 and words[0] in ("else", "elif")):
-        return depth - 1
-    return depth
+    if conditions.switched_off:
+        raise HeaderError(line, "an #if is never closed")
 
 
 class Cursor:

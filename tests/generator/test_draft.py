@@ -55,3 +55,16 @@ def test_a_field_that_can_have_no_row_is_omitted_with_its_reason(tmp_path, capsy
     text = capsys.readouterr().out
     assert '"from",  # Guess: no row, since Python or protobuf reserves its name.' in text
     assert '"f",  # Guess: no row, since it is not optional' in text
+
+
+def test_a_tag_of_zero_in_proto3_is_omitted_with_its_reason(tmp_path, capsys):
+    proto = tmp_path / "s.proto"
+    proto.write_text(
+        'syntax = "proto3"; message Job { map<string, Value> a = 1; }'
+        "enum Type { INT = 0; FLOAT = 1; BOOL = 2; }"
+        "message Value { Type type = 1; int32 i = 2; float f = 3; bool b = 4; }"
+    )
+    assert main(["--draft", str(proto)]) == 0
+    text = capsys.readouterr().out
+    assert tomli.loads(text)["schema"]["omit"] == ["i"]
+    assert "0, which reads the same as no value" in text

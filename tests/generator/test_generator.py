@@ -270,7 +270,7 @@ def test_a_module_that_fails_to_import_gives_one_line(tmp_path, capsys, source):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("name", ["my-attrs", "class", "onnx"])
+@pytest.mark.parametrize("name", ["my-attrs", "class", "onnx", "types", "geattr"])
 def test_a_folder_that_would_not_import_is_refused(tmp_path, capsys, name):
     assert main(["--table", "onnx", "--out", str(tmp_path / name)]) == 2
     assert name in capsys.readouterr().err
@@ -298,6 +298,32 @@ assert (airattr.OpDef, airattr.NamedAttrs) == (OpDef, NamedAttrs)
 """
     assert run_python("-c", program, cwd=tmp_path).stderr == ""
     assert b"ge_pb2" not in (tmp_path / "airattr" / "messages.py").read_bytes()
+
+
+def test_a_module_with_no_stub_gives_a_package_that_passes_mypy(tmp_path):
+    protoc = ["-m", "grpc_tools.protoc", f"-I{ROOT / 'codegen/schemas'}", "--python_out=."]
+    assert run_python(*protoc, "domi.proto", cwd=tmp_path).returncode == 0
+    new = f"# mypy: ignore-errors\n{(tmp_path / 'domi_pb2.py').read_text()}"
+    # Before 3.20, protoc's modules defined each class as a variable.
+    old = f"{new}_reflection = None\nAttrDef: type = globals()['AttrDef']\n"
+    for name, source in {"old": old, "new": new}.items():
+        (tmp_path / f"{name}_pb2.py").write_text(source)
+        (tmp_path / "t.toml").write_text(f'[schema]\nextends = "domi"\nmodules = ["{name}_pb2"]\n')
+        generate = ["-m", "geattr", "generate", "--table", "t.toml", "--out", name]
+        assert run_python(*generate, cwd=tmp_path).stderr == ""
+    result = run_python("-m", "mypy", "--strict", "old", "new", cwd=tmp_path)
+    assert result.returncode == 0, result.stdout
+
+
+@pytest.mark.parametrize(
+    ("path", "status"), [("模型/属性.v1.proto", 0), (f"a{os.pathsep}b/s.proto", 2)]
+)
+def test_a_schema_with_an_odd_path(tmp_path, path, status):
+    (tmp_path / path).parent.mkdir()
+    shutil.copy(ROOT / "codegen/schemas/ge.proto", tmp_path / path)
+    table = tmp_path / "t.toml"
+    table.write_text(f'[schema]\nextends = "ge"\nproto = "{path}"\n', encoding="utf-8")
+    assert main(["--table", str(table), "--out", str(tmp_path / "made")]) == status
 
 
 def test_the_pinned_tools_are_those_that_the_extra_installs():

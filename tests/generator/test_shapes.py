@@ -353,6 +353,16 @@ def test_a_kind_from_a_newer_onnx_does_not_outlive_its_replacement(packages):
     assert wire(node.attribute[0]) == wire(onnx.helper.make_attribute("k", 1))
 
 
+@pytest.mark.parametrize("name", ["caffe2", "oneflow", "opentelemetry"])
+def test_a_value_in_an_unknown_field_does_not_outlive_its_replacement(packages, name):
+    api = Api(packages[name], IRS[name])
+    for kind in api.ir.kinds:
+        api.holder.Clear()
+        api("add", "def", "k", packages[name].AttrValue().attr_def.FromString(b"\xf8\x07\x01"))
+        api.write(kind)
+        assert wire(api.holder) == wire(api.expected(kind)), kind
+
+
 def test_a_copied_value_leaves_its_name_behind(packages):
     value = packages["onnx"].AttrValue(onnx.helper.make_attribute("k", 1))
     assert value.attr_def == parse(onnx.AttributeProto, "type: INT i: 1")

@@ -48,6 +48,7 @@ def mistakes(conv: ops.Conv2D, cast: ops.Cast, holder: geattr.AttrHolder, graph:
     ops.Conv2D(strides=[1], pads=0)  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
     ops.Relu(alpha=1.0)  # type: ignore[call-arg]  # pyright: ignore[reportCallIssue]
     ops.Conv2d()  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue]
+    ops.Conv2D.of(TensorDef())  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
     ops.Conv2D.of("conv1")  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]
     print(keys.KERNEL_NAME)  # type: ignore[attr-defined]  # pyright: ignore[reportAttributeAccessIssue]
     graph.add("relu", ops.Relu(), x="conv1")  # type: ignore[arg-type]  # pyright: ignore[reportArgumentType]

@@ -13,7 +13,8 @@ from codegen.ops.definitions import Definition
 from codegen.ops.parser import read_blocks
 from codegen.ops.tokens import HeaderError
 from codegen.ops.views import plan_views
-from geattr.runtime.ops import ATTRIBUTE_TYPES, load_view, make_prototype
+from geattr.runtime.ops import ATTRIBUTE_TYPES, OpView, make_prototype
+from geattr.runtime.ops._view import view_namespace
 
 PIECES = re.findall(r"\w+|\s+|.", Path(__file__).with_name("sample_ops.h").read_text("utf-8"))
 HOSTILE = [
@@ -34,7 +35,7 @@ def damaged(generator):
 
 
 def use(definition):
-    view_class = load_view({"__name__": "x"}, {"X": make_prototype("X", definition.rows)}, "X")
+    view_class = type("X", (OpView,), view_namespace(make_prototype("X", definition.rows)))
     assert len(view_class.prototype.attributes) == sum(bool(m.type) for m in definition.members)
     assert ast.literal_eval(repr(definition.rows)) == definition.rows
     [plan] = plan_views([definition])

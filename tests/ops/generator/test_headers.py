@@ -94,6 +94,16 @@ def test_what_if_0_switches_off(written):
 
 
 @pytest.mark.parametrize(
+    ("first", "second", "read"),
+    [("1", "X", "A"), ("(true)", "1", "A"), ("0", "1", "B"), ("0", "0", "C"), ("X", "0", "AC"), ("X", "1", "AB"), ("X", "Y", "ABC")],
+)  # fmt: skip
+def test_a_branch_is_read_unless_a_constant_rules_it_out(written, first, second, read):
+    a, b, c = (block("", name) for name in "ABC")
+    text = f"#if {first}\n{a}#elif {second}\n{b}#else\n{c}#endif\n{block('', 'D')}"
+    assert list(rows_in(written(text))) == [*read, "D"]
+
+
+@pytest.mark.parametrize(
     ("text", "message"),
     [
         (block('.ATTR(a, Int, __import__("os").getpid())'), "2: A: expected a number, found '__import__'"),
@@ -103,6 +113,7 @@ def test_what_if_0_switches_off(written):
         (block(".ATTR(a, Float, 1e39)"), "2: A: the default of a: expected a number that fits"),
         (block(".ATTR(a, ListFloat, {1e999})"), "2: A: expected a number, found '1e999'"),
         (block(".ATTR(a, Float, 1.0 / 0)"), "2: A: this default divides by zero"),
+        (block(".ATTR(a, Int, -1U)"), "2: A: C++ wraps -1U around"),
         (block(".ATTR(a, Bool, 2)"), "2: A: expected true or false"),
         (block(".ATTR(a, ListInt, 3)"), "2: A: expected '{', found '3'"),
         (block(".ATTR(a, Type, DT_FLAOT)"), "2: A: expected a data type"),
@@ -118,7 +129,7 @@ def test_what_if_0_switches_off(written):
         ("\nREG_OP(A).INPUT(x, T)\n" + block("", "B"), "2: A: expected another macro"),
         ("REG_OP(A).OP_END_FACTORY_REG(B)", "1: A: expected 'A', found 'B'"),
         ("\n/* open\n" + block(""), "2: this comment is never closed"),
-        ("#if 0\n" + block(""), "an #if 0 is never closed"),
+        ("#if 0\n" + block(""), "an #if is never closed"),
         (block("").encode("utf-16"), "1: expected UTF-8 text"),
     ],
 )  # fmt: skip
@@ -173,6 +184,12 @@ def test_a_generated_package(generate, tmp_path):
     (tmp_path / "program.py").write_text(program, encoding="utf-8")
     report = run_python("-m", "mypy", "--strict", "program.py", cwd=tmp_path).stdout
     assert re.findall(r"(\S+): error", report) == ["program.py:3"]
+
+
+def test_an_op_type_may_have_the_name_of_a_builtin(generate):
+    names = ["globals", "list", "str", "A"]
+    package = generate("".join(block("", name) for name in names))
+    assert [getattr(package, name)().op.type for name in names] == names
 
 
 def test_a_package_for_another_runtime_says_so(generate, monkeypatch):

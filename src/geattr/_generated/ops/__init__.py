@@ -15,4 +15,4 @@ def __dir__() -> list[str]:
 
 
 def __getattr__(name: str) -> object:
-    return __dir__() if name == "__all__" else _runtime.load_view(globals(), PROTOTYPES, name)
+    return __dir__() if name == "__all__" else _runtime.load_view(__name__, PROTOTYPES, name)

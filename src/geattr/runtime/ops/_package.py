@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from geattr._errors import MissingFieldError
 from geattr.runtime.ops._prototype import Arity, Attribute, Port, Prototype
 from geattr.runtime.ops._view import OpView, view_namespace
 
 
-def load_view(
-    package: dict[str, Any], prototypes: Mapping[str, Prototype], name: str
-) -> type[OpView]:
+def load_view(package: str, prototypes: Mapping[str, Prototype], name: str) -> type[OpView]:
     """Make the class for an op type, and keep it among the package's globals."""
     if name not in prototypes:
         problem = f"no op type is called {name!r}"
         raise MissingFieldError(problem, name, () if name.startswith("__") else prototypes)
     prototype = prototypes[name]
-    body = {"__module__": package["__name__"], "__doc__": "\n".join(describe(prototype))}
+    body = {"__module__": package, "__doc__": "\n".join(describe(prototype))}
     made = type(name, (OpView,), body | view_namespace(prototype))
     # Two threads can get here at once, and both must end up with the same class.
-    view_class: type[OpView] = package.setdefault(name, made)
+    view_class: type[OpView] = vars(sys.modules[package]).setdefault(name, made)
     return view_class
 
 

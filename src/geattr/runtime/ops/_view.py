@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import keyword
 from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeGuard, TypeVar
 
 from google.protobuf.message import Message
 
@@ -26,6 +26,15 @@ else:  # Only type checkers act on it, and Python 3.10 lacks it.
 
 _ViewT = TypeVar("_ViewT", bound="OpView")
 _Setter = Callable[[OpDef, str, Any], None]
+
+
+class AnyOpDef(Protocol):
+    """GE's `OpDef`, from any version of the schema."""
+
+    @property
+    def type(self) -> str: ...
+    @property
+    def output_desc(self) -> object: ...
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -57,7 +66,7 @@ class OpView:
             store(op, key, value)
 
     @classmethod
-    def of(cls: type[_ViewT], op: OpDef) -> _ViewT:
+    def of(cls: type[_ViewT], op: AnyOpDef) -> _ViewT:
         """Return a live view of an op. Raise `KindError` if it is of another type."""
         if not is_op(op):
             raise wrong_type("an OpDef", op)
