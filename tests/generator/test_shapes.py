@@ -360,7 +360,7 @@ def test_a_value_in_an_unknown_field_does_not_outlive_its_replacement(packages, 
         api.holder.Clear()
         api("add", "def", "k", packages[name].AttrValue().attr_def.FromString(b"\xf8\x07\x01"))
         api.write(kind)
-        assert wire(api.holder) == wire(api.expected(kind)), kind
+        assert api.holder == api.expected(kind), kind
 
 
 def test_a_copied_value_leaves_its_name_behind(packages):

@@ -105,6 +105,9 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
         attr, writer = self._attr, self.writer
         if type(attr) is not self.reader.layout.message:
             writer = writer.for_version(descriptor_of(type(attr)))
+        elif stated and stated is self.reader.kinds.by_python_type.get(type(value)):
+            if stated.slot.holds(attr):  # The common case: one scalar replaces another.
+                return stated.store(attr, stated.encode(value))
         kind, encoded = writer.prepare(value, attr, stated)
         kind.store(attr, encoded)
 
