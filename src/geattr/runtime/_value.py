@@ -103,11 +103,13 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
         if isinstance(value, BaseValue):
             value = value.attr_def
         attr, writer = self._attr, self.writer
+        scalar = self.reader.kinds.by_python_type.get(type(value))
         if type(attr) is not self.reader.layout.message:
             writer = writer.for_version(descriptor_of(type(attr)))
-        elif stated and stated is self.reader.kinds.by_python_type.get(type(value)):
-            if stated.slot.holds(attr):  # The common case: one scalar replaces another.
-                return stated.store(attr, stated.encode(value))
+        elif scalar and scalar is stated and scalar.slot.holds(attr):
+            # The common case: one scalar replaces another of its kind.
+            scalar.store(attr, scalar.encode(value))
+            return
         kind, encoded = writer.prepare(value, attr, stated)
         kind.store(attr, encoded)
 
