@@ -34,9 +34,14 @@ class _Member(NamedTuple):
 
 def to_data(value: Any, kind: AnyKind | None = None) -> object:
     """Return any result of the library, whole, as data for strict JSON."""
-    if type(value) is int or value is None:
+    if type(value) is int or value is None or (type(value) is str and value.isascii()):
         return value
+    # The commonest come first, since a long listing asks this millions of times.
     match value:
+        case tuple() if hasattr(value, "_fields"):
+            return dict(zip(value._fields, map(to_data, value), strict=True))
+        case list():
+            pass
         case Enum() | NamedNumber():
             return value.name
         case float():
@@ -51,8 +56,6 @@ def to_data(value: Any, kind: AnyKind | None = None) -> object:
             return to_data(held.value, held.kind)
         case Message() | Mapping():
             return {each.name: to_data(each.value, each.kind) for each in _members(value, kind)}
-        case tuple() if hasattr(value, "_fields"):
-            return dict(zip(value._fields, map(to_data, value), strict=True))
     return [to_data(item, kind) for item in value]
 
 
