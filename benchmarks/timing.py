@@ -30,7 +30,7 @@ class Row:
     def line(self, *, with_target: bool) -> str:
         """Return the row of a Markdown table."""
         share = self.ours / self.theirs
-        ratio = f"{1 / share:.3g}x faster" if share < 1 else f"{share:.2f}x"
+        ratio = f"{1 / share:.3g}x faster" if share < 1 and not self.at_most else f"{share:.2f}x"
         target = f"{self.faster:g}x faster" if self.faster else ""
         target = f"at most {self.at_most:g}x" if self.at_most else target
         if share > (self.at_most or (1 / self.faster if self.faster else share)):

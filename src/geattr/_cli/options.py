@@ -27,9 +27,10 @@ def text(argument: str) -> str:
 def _ops_package(name: str) -> ModuleType:
     from geattr._prototypes import prototypes_in
 
-    sys.path.append(str(Path.cwd()))  # An installed script does not look here by itself.
+    folder = Path(name)  # An installed script does not look in the current folder by itself.
+    sys.path.append(str(folder.parent.absolute()))
     try:
-        prototypes_in(package := import_module(name))
+        prototypes_in(package := import_module(folder.name))
     except (ImportError, TypeError, ValueError) as error:
         raise click.BadParameter(f"{error}.") from None
     return package
@@ -40,7 +41,7 @@ ops_package = click.option(
     "package",
     metavar="PACKAGE",
     type=_ops_package,
-    help="Also know the op types of this package, from geattr generate --ops.",
+    help="A package from geattr generate --ops, or its folder, with more op types.",
 )
 
 

@@ -1,7 +1,7 @@
 """`check` with a package of the user's own op types."""
 
 import geattr
-from support import wire
+from support import run_python, wire
 
 HEADER = """
 REG_OP(MyOp).REQUIRED_ATTR(gain, Float).OP_END_FACTORY_REG(MyOp)
@@ -22,3 +22,5 @@ def test_its_types_are_known_and_come_first(generate, run, model, written):
         ("cast", 'attr["dst_type"]'),
     ]
     assert [each._asdict() for each in geattr.check(geattr.load(path), ops=package)] == findings
+    by_folder = run_python("-m", "geattr", "check", path, "--ops", *package.__path__)
+    assert 'attr["gain"]' in by_folder.stdout
