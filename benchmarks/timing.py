@@ -11,6 +11,9 @@ from typing import TypeVar
 
 ROUNDS = 15
 
+# Many short turns, since a shared core is quiet only for moments.
+_SLICE, _TIME_FOR_EACH = 0.002, 0.8
+
 _Job = TypeVar("_Job")
 _Figure = TypeVar("_Figure", float, tuple[float, float])
 
@@ -62,10 +65,11 @@ def best(*statements: str | Callable[[], object], **names: object) -> list[float
     once = {timer: min(timer.repeat(2, 1)) for timer in timers}
 
     def seconds(timer: timeit.Timer) -> float:
-        count = max(1, min(200_000, int(0.03 / once[timer])))
+        count = max(1, min(200_000, int(_SLICE / once[timer])))
         return timer.timeit(count) / count
 
-    return _in_turns(seconds, timers, ROUNDS if max(once.values()) < 0.3 else 5)
+    rounds = int(_TIME_FOR_EACH / max(_SLICE, *once.values()))
+    return _in_turns(seconds, timers, max(5, rounds))
 
 
 def best_processes(

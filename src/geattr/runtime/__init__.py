@@ -50,7 +50,7 @@ from geattr.runtime._registry import (
     schema_of_value,
 )
 from geattr.runtime._schemas import Pair, Schema
-from geattr.runtime._slots import Repeated, Slot, field_slot
+from geattr.runtime._slots import Repeated, Slot
 from geattr.runtime._value import BaseValue
 from geattr.runtime._version import VERSION, outdated, require_version
 from geattr.runtime._writer import Prepared, Writer
@@ -105,7 +105,6 @@ __all__ = [
     "descriptor_of",
     "duplicate_name",
     "elements",
-    "field_slot",
     "is_blank",
     "is_repeated",
     "label_for",

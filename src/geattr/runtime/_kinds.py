@@ -12,7 +12,7 @@ import struct
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from google.protobuf.descriptor import FieldDescriptor
@@ -84,7 +84,7 @@ class Kind(ABC, Generic[T]):
         """The kind's name in the accessors, and in words."""
         return tuple(dict.fromkeys((self.suffix, self.label)))
 
-    @property
+    @cached_property
     def holds_messages(self) -> bool:
         """Whether the elements are messages."""
         return isinstance(self.element, MessageKind)

@@ -52,6 +52,12 @@ class Layout(ABC):
         value of a newer schema's kind, which a reader with that schema must no longer find.
         """
 
+    def holding(self, slot: Slot, scalar: object) -> Message:
+        """Return a new value message. Unlike a write, this has no earlier value to drop."""
+        attr = self.message()
+        setattr(attr, slot.field, scalar)
+        return attr
+
     def slot(self, field: str, tag: int | None = None) -> Slot:
         """Declare a field that holds one value. `tag` is the enum's number for it."""
         return self._add(Slot(self, self._descriptor, field, field if tag is None else tag))
@@ -193,6 +199,11 @@ class EnumLayout(Layout):
                 attr.DiscardUnknownFields()
             setattr(attr, self._type_field, slot.selector)
             self._drop_all_but(attr, self._type_field, slot.field)
+
+    def holding(self, slot: Slot, scalar: object) -> Message:
+        attr = super().holding(slot, scalar)
+        setattr(attr, self._type_field, slot.selector)
+        return attr
 
     def describe_odd(self, attr: Message) -> str:
         if self._reference_field and (target := getattr(attr, self._reference_field)):

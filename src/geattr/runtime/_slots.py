@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import MutableSequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
-from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
 from geattr._wire import DELIMITED, VARINT, field_key, is_repeated, varint
@@ -65,7 +65,8 @@ class Slot:
         """Make a scalar the value of `attr`."""
         previous = self._switch.selected(attr)
         setattr(attr, self.field, scalar)
-        self._switch.select(attr, self, previous)
+        if previous != self.selector:
+            self._switch.select(attr, self, previous)
 
     def new_message(self, attr: Message) -> Message:
         """Make an empty message the value of `attr`, and return it."""
@@ -80,25 +81,6 @@ class Slot:
     def exists_in(self, other: Descriptor) -> bool:
         """Return whether another version of the value message has this slot too."""
         return _same_field(self._message, other, self.field)
-
-
-class _NoSwitch:
-    """An ordinary message has nothing that says which of its fields is in use."""
-
-    def selected(self, attr: Message) -> None:
-        return None
-
-    def select(self, attr: Message, slot: Slot, previous: Selector | None) -> None:
-        pass
-
-    def is_blank_list(self, attr: Message) -> bool:
-        return False
-
-
-def field_slot(field: FieldDescriptor) -> Slot:
-    """Return a slot through which a kind reads and stores a singular field of any message."""
-    assert field.containing_type is not None
-    return Slot(_NoSwitch(), field.containing_type, field.name, field.name)
 
 
 class ListSlot(Slot):

@@ -29,10 +29,12 @@ class BaseValue(Generic[_ValueTypeT, _AttrT]):
     def __init__(self, value: object = None, kind: _ValueTypeT | None = None) -> None:
         """Make an empty value, or hold a copy of `value`. The kind is inferred unless stated."""
         reader = self.reader
+        scalar = reader.kinds.by_python_type.get(type(value))
+        if kind is None and scalar and not scalar.holds_messages:
+            self._attr = reader.layout.holding(scalar.slot, scalar.encode(value))  # type: ignore[assignment]
+            return
         self._attr = attr = reader.layout.message()  # type: ignore[assignment]
-        if kind is None and (scalar := reader.kinds.by_python_type.get(type(value))):
-            scalar.store(attr, scalar.encode(value))
-        elif kind is None and type(value) is list:
+        if kind is None and type(value) is list:
             inferred, encoded = self.writer.prepare(value, None)
             inferred.store(attr, encoded)
         elif value is not None or kind is not None:
