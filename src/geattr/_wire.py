@@ -31,6 +31,8 @@ def varint(number: int) -> bytes:
         return _ONE_BYTE[number]
     if 0 < number < 2**14:
         return _ONE_BYTE[number & 127 | 128] + _ONE_BYTE[number >> 7]
+    if 0 < number < 2**21:
+        return b"%c%c%c" % (number & 127 | 128, number >> 7 & 127 | 128, number >> 14)
     number &= 2**64 - 1
     digits = b""
     while number > 127:

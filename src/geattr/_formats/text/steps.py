@@ -13,6 +13,9 @@ _LONGEST_REMEMBERED_LINE = 1 << 10
 _MOST_REMEMBERED_LINES = 1 << 13
 """When one type has remembered this many lines, it forgets them. That bounds the memory."""
 
+_MOST_REMEMBERED_VALUES = 1 << 10
+"""A field with more values than this, such as a name, seldom repeats one, so no more are kept."""
+
 # A NamedTuple would be slower to make and to unpack, and that happens for every line.
 Step = tuple[
     bytes,  # The wire bytes that the line adds.
@@ -33,6 +36,7 @@ class Scalar:
         zero = b'""' if field.type in (field.TYPE_STRING, field.TYPE_BYTES) else b"0"
         self.default = None if field.has_presence else self.encode(zero)
         """The encoded value that leaves the field unset, if one does."""
+        self.room = _MOST_REMEMBERED_VALUES
 
 
 class MessageType:
@@ -63,6 +67,9 @@ class MessageType:
                 return None
             bit = scalar.bit
             step: Step = (scalar.key + wire, bit, 0 if wire == scalar.default else bit, None)
+            if not scalar.room:
+                return step
+            scalar.room -= 1
         elif content == b"}":
             step = CLOSE
         elif (field := self._openers.get(content)) and field.message_type:
