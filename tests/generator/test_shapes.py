@@ -366,3 +366,7 @@ def test_a_value_in_an_unknown_field_does_not_outlive_its_replacement(packages, 
 def test_a_copied_value_leaves_its_name_behind(packages):
     value = packages["onnx"].AttrValue(onnx.helper.make_attribute("k", 1))
     assert value.attr_def == parse(onnx.AttributeProto, "type: INT i: 1")
+
+
+def test_a_new_value_says_its_type(packages):
+    assert packages["onnx"].AttrValue(3).attr_def == onnx.AttributeProto(type="INT", i=3)

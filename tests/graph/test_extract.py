@@ -115,3 +115,24 @@ def test_pieces_of_real_files_are_sound(shared, tmp_path, name):
         for op in piece.graph():
             if op.type == "Const" and file.format == "om":
                 assert piece.const_data(op) == file.const_data(graph.op(op.name))
+
+
+def test_inputs_are_numbered_anew_and_a_shared_constant_is_no_output():
+    def data(name, index):
+        return {"name": name, "type": "Data", "attr": {"index": {"i": index}, "_parent_node_index": {"i": index}}}  # fmt: skip
+
+    ops = [
+        data("late", 5),
+        data("early", 2),
+        {"name": "split", "type": "Split"},
+        {"name": "w", "type": "Const"},
+        {"name": "split_1", "input": ["late:0", "early:0", "split:1", "w:0"]},
+        {"name": "outside", "input": ["split_1:0", "w:0"]},
+    ]
+    file = geattr.ModelFile(geattr.ModelDef(graph=[{"op": ops}]))
+    piece = geattr.extract(file, ["late", "early", "split_1"]).graph()
+    inputs = [op for op in piece if op.type == "Data"]
+    assert {op.name: op.attr["index"].i for op in inputs} == {"early": 0, "late": 1, "split_1_": 2}
+    assert not any("_parent_node_index" in op.attr for op in inputs)
+    assert piece.op("split_1").input == ["late:0", "early:0", "split_1_:0", "w:0"]
+    assert piece.graph_def.output == ["split_1:0"]

@@ -249,3 +249,27 @@ def test_the_graph_of_an_op():
         file.graph_of(geattr.OpDef(name="b"))
     with pytest.raises(geattr.KindError, match="an op's name or an OpDef"):
         file.graph_of(1)
+
+
+def test_an_odd_index_is_read_as_ge_reads_it():
+    graph = graph_of(a=[], b=["a:-7", "a:", "a:2x", "a"])
+    assert ends(graph.producers("b")) == [("a", -1, "b", -1), ("a", 0, "b", 0), ("a", 2, "b", 1)]
+
+
+def test_a_large_graphs_index_never_gives_another_op():
+    count = MAX_SCANNED_OPS + 10
+    graph = Graph(GraphDef(op=[{"name": f"op{n}", "id": n} for n in range(count)]))
+    ops = graph.graph_def.op
+    assert graph.op("op1").id == 1
+    ops[1].name, ops[2].name = "op2", "op1"
+    assert graph.op("op1").id == 2
+    assert graph.op(f"op{count - 1}").id == count - 1
+    del ops[0]
+    assert graph.op(f"op{count - 1}").id == count - 1
+
+
+def test_removing_clears_the_compilers_stale_lists(model):
+    _, _, conv, _, output = model.graph[0].op
+    conv.dst_name[:], output.src_name[:], output.src_index[:] = ["relu1"], ["relu1"], [0]
+    ModelFile(model).graph().remove("relu1")
+    assert (conv.dst_name, output.src_name, output.src_index) == ([], [], [])
