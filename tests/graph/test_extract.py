@@ -119,7 +119,8 @@ def test_pieces_of_real_files_are_sound(shared, tmp_path, name):
 
 def test_inputs_are_numbered_anew_and_a_shared_constant_is_no_output():
     def data(name, index):
-        return {"name": name, "type": "Data", "attr": {"index": {"i": index}, "_parent_node_index": {"i": index}}}  # fmt: skip
+        attrs = dict.fromkeys(("index", "_parent_node_index"), geattr.AttrDef(i=index))
+        return {"name": name, "type": "Data", "attr": attrs}
 
     ops = [
         data("late", 5),
